@@ -1,0 +1,1 @@
+"""Sources of data: simulated samples and users' tables."""

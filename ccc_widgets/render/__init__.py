@@ -1,0 +1,1 @@
+"""Drawing of scenes and tables. Nothing here knows any statistics."""

@@ -1,0 +1,1 @@
+"""Observable data, options and appearance, with no widget library."""

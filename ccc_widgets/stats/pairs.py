@@ -1,0 +1,99 @@
+"""Validated, complete pairs, and the work that statistics share on them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import numpy as np
+
+from ccc_widgets.stats.arrays import Flags, Floats, Ints, frozen
+from ccc_widgets.stats.columns import as_column, check_aligned
+from ccc_widgets.stats.errors import DataError
+from ccc_widgets.stats.moments import Moments, moments_of
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MIN_PAIRS = 3
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Complete pairs in read-only float64 arrays. Every estimator takes one of these."""
+
+    x: Floats
+    y: Floats
+    n_dropped: int = 0
+    """Rows left out for a missing value."""
+    x_name: str = "x"
+    y_name: str = "y"
+    index: pd.Index[Any] | None = None
+    """Labels of the rows as given, dropped ones included."""
+    kept: Ints | None = None
+    """Positions of these pairs among the rows as given, or None if they are all of them."""
+    _shared: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, x: object, y: object) -> Pairs:
+        """Validate a user's two sets of measurements and drop the incomplete pairs."""
+        first, second = as_column(x, "x"), as_column(y, "y")
+        check_aligned({"x": first, "y": second})
+        xs, ys, kept = first.values, second.values, None
+        if not (first.complete and second.complete):
+            kept = frozen(np.flatnonzero(~(np.isnan(xs) | np.isnan(ys))))
+            xs, ys = frozen(xs[kept]), frozen(ys[kept])
+        n_dropped = len(first.values) - len(xs)
+        if len(xs) < MIN_PAIRS:
+            dropped = f" after dropping {n_dropped} with a missing value" if n_dropped else ""
+            raise DataError(
+                f"x and y need at least {MIN_PAIRS} complete pairs; got {len(xs)}{dropped}."
+            )
+        index = first.index if first.index is not None else second.index
+        return cls(xs, ys, n_dropped, first.name or "x", second.name or "y", index, kept)
+
+    def subset(self, keep: Flags) -> Pairs:
+        """The pairs for which `keep` is true. They remember their rows."""
+        x, y, rows = frozen(self.x[keep]), frozen(self.y[keep]), frozen(self.rows[keep])
+        return Pairs(x, y, self.n_dropped, self.x_name, self.y_name, self.index, rows)
+
+    def shared(self, build: Callable[[Pairs], _T]) -> _T:
+        """Return `build(self)`, computed once for these pairs.
+
+        What is built must not refer back to the pairs, or their memory outlives them.
+        """
+        if build not in self._shared:
+            self._shared[build] = build(self)
+        result: _T = self._shared[build]
+        return result
+
+    def label(self, row: int) -> str:
+        """The user's label for a row position, or the position itself."""
+        return str(row if self.index is None else self.index[row])
+
+    @property
+    def n(self) -> int:
+        return len(self.x)
+
+    @cached_property
+    def rows(self) -> Ints:
+        """Each pair's position among the rows as given."""
+        return frozen(np.arange(self.n)) if self.kept is None else self.kept
+
+    @cached_property
+    def differences(self) -> Floats:
+        """x - y."""
+        return frozen(self.x - self.y)
+
+    @cached_property
+    def means(self) -> Floats:
+        """(x + y) / 2."""
+        return frozen((self.x + self.y) / 2)
+
+    @cached_property
+    def moments(self) -> Moments:
+        return moments_of(self.x, self.y, self.differences)
