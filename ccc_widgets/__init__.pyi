@@ -1,3 +1,4 @@
+from . import samples as samples
 from .stats.bland_altman import bland_altman as bland_altman
 from .stats.concordance import concordance as concordance
 from .stats.errors import DataError as DataError
@@ -6,3 +7,16 @@ from .stats.estimate import Estimate as Estimate
 from .stats.king import king_ccc as king_ccc
 from .stats.lin import lin_ccc as lin_ccc
 from .stats.line import fit_line as fit_line
+from .stats.ranking.rank_fits import rank_fits as rank_fits
+from .stats.mcd import mcd_ccc as mcd_ccc
+from .widgets.explorer.explorer import ConcordanceExplorer as ConcordanceExplorer
+from .stats.acceptance import AcceptanceLimits as AcceptanceLimits
+from .stats.checks.assumptions import check_assumptions as check_assumptions
+from .stats.checks.linearity import check_linearity as check_linearity
+from .stats.icc import icc as icc
+from .stats.overall import overall_ccc as overall_ccc
+from .stats.replicates import replicate_agreement as replicate_agreement
+from .stats.sample_size import bland_altman_sample_size as bland_altman_sample_size
+from .stats.tdi import coverage_probability as coverage_probability
+from .stats.tdi import tdi as tdi
+from .stats.verdict import judge_agreement as judge_agreement

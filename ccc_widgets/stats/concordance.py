@@ -12,14 +12,15 @@ from ccc_widgets.stats.estimate import MISSING, Estimate
 from ccc_widgets.stats.king import check_delta, estimate_king
 from ccc_widgets.stats.lin import estimate_cb, estimate_lin, estimate_pearson, shifts, strength_of
 from ccc_widgets.stats.options import check_level
+from ccc_widgets.stats.paired_result import PairedResult, about
 from ccc_widgets.stats.pairs import Pairs
-from ccc_widgets.stats.result import Entry, Result
+from ccc_widgets.stats.result import Entry
 
 STANDARD_DELTAS = (1.0, 1.5, 2.0)
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class Concordance(Result):
+class Concordance(PairedResult):
     """Lin's coefficient, its parts, and King's coefficient at several powers."""
 
     lin: Estimate
@@ -32,8 +33,6 @@ class Concordance(Result):
     """SD of x over SD of y."""
     location_shift: float
     """Mean of x minus mean of y, over the geometric mean of their SDs."""
-    x_name: str
-    y_name: str
 
     @property
     def strength(self) -> str:
@@ -69,12 +68,14 @@ def concordance(
     y: ArrayLike,
     deltas: Iterable[float] | float = STANDARD_DELTAS,
     *,
+    subject: object = None,
     confidence_level: float = 0.95,
 ) -> Concordance:
     """Lin's coefficient with its parts and strength, and King's coefficient at each of `deltas`.
 
     A statistic that does not exist for the data is NaN, and `notes` gives the reason. See
-    `lin_ccc` and `king_ccc` for the formulas.
+    `lin_ccc` and `king_ccc` for the formulas. With `subject`, a label for each row, every
+    interval is a jackknife over the subjects.
 
     >>> result = concordance([10, 20, 30, 40, 50], [11, 19, 33, 41, 51])
     >>> f"{result.lin:.4f} ({result.strength}); at δ = 1, {result.king[1]:.4f}"
@@ -83,7 +84,7 @@ def concordance(
     listed = deltas if isinstance(deltas, Iterable) else [deltas]
     powers = tuple(check_delta(delta, "each of deltas") for delta in listed)
     level = check_level(confidence_level)
-    return estimate_concordance(Pairs.of(x, y), deltas=powers, confidence_level=level)
+    return estimate_concordance(Pairs.of(x, y, subject), deltas=powers, confidence_level=level)
 
 
 def estimate_concordance(
@@ -105,6 +106,8 @@ def estimate_concordance(
         notes = (str(reason),)
     if not notes and np.count_nonzero(pairs.differences) == 1:
         notes = ("King's coefficient has no interval, because only one pair differs.",)
+    if pairs.n_units < 3:
+        notes += ("There are no intervals, because they need at least 3 subjects.",)
     return Concordance(
         lin=lin,
         king=king,
@@ -112,10 +115,5 @@ def estimate_concordance(
         cb=cb,
         scale_shift=scale_shift,
         location_shift=location_shift,
-        x_name=pairs.x_name,
-        y_name=pairs.y_name,
-        n=pairs.n,
-        n_dropped=pairs.n_dropped,
-        confidence_level=confidence_level,
-        notes=notes,
+        **about(pairs, confidence_level, notes),
     )

@@ -1,33 +1,39 @@
 """King and Chinchilli's concordance coefficient, in its difference-only form."""
 
-import math
 from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ccc_widgets.stats.arrays import Floats, frozen
+from ccc_widgets.stats.arrays import Flags, Floats, frozen
 from ccc_widgets.stats.distances.cross import CrossDistances
 from ccc_widgets.stats.distances.power_sum import PowerSum
 from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.estimate import NO_INTERVAL, Estimate
-from ccc_widgets.stats.lin import ALL_EQUAL, atanh_interval, coefficient
+from ccc_widgets.stats.lin import ALL_EQUAL, coefficient, jackknife_interval
 from ccc_widgets.stats.options import check_level, check_number
 from ccc_widgets.stats.pairs import Pairs
-from ccc_widgets.stats.quantiles import t_multiplier
+from ccc_widgets.stats.subjects import Subjects
 
 MIN_DELTA, MAX_DELTA = 0.5, 2.0
+_LISTED_SIZE = 300
+"""Up to this many pairs, listing a subject's distances is quicker than summarising them."""
 
 
 def king_ccc(
-    x: ArrayLike, y: ArrayLike, delta: float = 1.0, *, confidence_level: float = 0.95
+    x: ArrayLike,
+    y: ArrayLike,
+    delta: float = 1.0,
+    *,
+    subject: object = None,
+    confidence_level: float = 0.95,
 ) -> Estimate:
     """King and Chinchilli's concordance coefficient for a power `delta` from 0.5 to 2.
 
     ``1 - mean_i |x_i - y_i|^δ / mean_ij |x_i - y_j|^δ`` (King and Chinchilli 2001, Stat Med
     20:2131). At δ = 2 it is Lin's coefficient; a lower δ gives large differences less weight.
     Every pair counts, in O(n log n) time. The interval, a jackknife on the atanh scale, is
-    computed when it is first read.
+    computed when it is first read. With `subject`, it leaves out whole subjects.
 
     Raises `NotEstimable` if every value of both sets is the same number.
 
@@ -35,7 +41,7 @@ def king_ccc(
     0.9148418
     """
     delta, confidence_level = check_delta(delta), check_level(confidence_level)
-    return estimate_king(Pairs.of(x, y), delta=delta, confidence_level=confidence_level)
+    return estimate_king(Pairs.of(x, y, subject), delta=delta, confidence_level=confidence_level)
 
 
 def check_delta(delta: object, argument: str = "delta") -> float:
@@ -101,9 +107,26 @@ class _Sums:
         lost[dominant] = 0
         values: Floats = 1 - (n - 1) * (paired - own) / (crossed - lost)
         for position in dominant:
-            rest = _Sums(np.delete(self._x, position), np.delete(self._y, position))
-            values[position] = np.nan if rest._all_equal else rest.values(np.array([delta]))[0]
+            values[position] = self._refit(np.arange(n) != position, delta)
         return np.clip(values, -1, 1, out=values)
+
+    def without_each_subject(self, delta: float, subjects: Subjects) -> Floats:
+        if subjects.count < 3:
+            return np.full(subjects.count, np.nan)
+        own = subjects.sums(np.abs(self._x - self._y) ** delta)
+        by_x, by_y = self._cross.by_point(delta)
+        lost = subjects.sums(by_x + by_y) - _crossed_within(self._x, self._y, subjects, delta)
+        dominant = np.flatnonzero((own > 0.99 * own.sum()) | (lost >= 0.99 * by_x.sum()))
+        lost[dominant] = 0
+        left = len(self._x) - subjects.sizes
+        values: Floats = 1 - left * (own.sum() - own) / (by_x.sum() - lost)
+        for code in dominant:
+            values[code] = self._refit(subjects.codes != code, delta)
+        return values
+
+    def _refit(self, keep: Flags, delta: float) -> float:
+        rest = _Sums(self._x[keep], self._y[keep])
+        return np.nan if rest._all_equal else float(rest.values(np.array([delta]))[0])
 
     @cached_property
     def _paired(self) -> PowerSum:
@@ -129,8 +152,26 @@ def _jackknife(
         return NO_INTERVAL
     if abs(value) == 1:
         return value, value
-    values = leave_one_out(pairs, delta=delta)
-    if not np.abs(values).max() < 1:  # The rest agree exactly, which is infinite on this scale.
-        return NO_INTERVAL
-    error = math.sqrt((pairs.n - 1) * np.arctanh(values).var())
-    return atanh_interval(value, t_multiplier(confidence_level, pairs.n - 1) * error)
+    if pairs.subjects:
+        others = pairs.shared(_sums_of).without_each_subject(delta, pairs.subjects)
+    else:
+        others = leave_one_out(pairs, delta=delta)
+    return jackknife_interval(value, others, confidence_level)
+
+
+def _crossed_within(x: Floats, y: Floats, subjects: Subjects, delta: float) -> Floats:
+    """Each subject's sum of |x_i - y_j|^δ over its own i and j."""
+    order, sizes = np.argsort(subjects.codes), subjects.sizes
+    starts, sums = np.cumsum(sizes) - sizes, np.zeros(subjects.count)
+    for size in np.unique(sizes):
+        chosen = np.flatnonzero(sizes == size)
+        rows = order[starts[chosen, None] + np.arange(size)]
+        xs, ys = x[rows], y[rows]
+        if size > _LISTED_SIZE:
+            power = np.array([delta])
+            sums[chosen] = [
+                CrossDistances(*own).total(power)[0] for own in zip(xs, ys, strict=True)
+            ]
+        else:
+            sums[chosen] = sum((np.abs(xs - ys[:, [j]]) ** delta).sum(axis=1) for j in range(size))
+    return sums

@@ -2,13 +2,18 @@
 
 import math
 from collections.abc import Callable
+from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.estimate import NO_INTERVAL, UNIT_ENDS, Estimate, Interval
+from ccc_widgets.stats.jackknife import jackknife_error, moments_without_each
 from ccc_widgets.stats.moments import Moments
 from ccc_widgets.stats.options import check_level
+from ccc_widgets.stats.paired_result import Counted
 from ccc_widgets.stats.pairs import Pairs
 from ccc_widgets.stats.quantiles import normal_multiplier, t_multiplier
 
@@ -16,19 +21,22 @@ MCBRIDE_STEPS = (0.90, 0.95, 0.99)
 ALL_EQUAL = "Concordance is 0/0 here: every value of both sets is the same number."
 
 
-def lin_ccc(x: ArrayLike, y: ArrayLike, *, confidence_level: float = 0.95) -> Estimate:
+def lin_ccc(
+    x: ArrayLike, y: ArrayLike, *, subject: object = None, confidence_level: float = 0.95
+) -> Estimate:
     """Lin's concordance correlation coefficient.
 
     ``2 sxy / (sx² + sy² + (mean x - mean y)²)``, with moments divided by n. The interval is
     formed on the atanh scale and assumes normal data (Lin 1989, Biometrics 45:255, with the
     correction of 2000). Pairs with a missing value are dropped and counted in `n_dropped`.
+    With `subject`, a label for each row, the interval is a jackknife over the subjects.
 
     Raises `NotEstimable` if every value of both sets is the same number.
 
     >>> print(lin_ccc([10, 20, 30, 40, 50], [11, 19, 33, 41, 51]))
     0.994 (95% CI 0.948 to 0.999)
     """
-    return estimate_lin(Pairs.of(x, y), confidence_level=check_level(confidence_level))
+    return estimate_lin(Pairs.of(x, y, subject), confidence_level=check_level(confidence_level))
 
 
 def estimate_lin(pairs: Pairs, *, confidence_level: float = 0.95) -> Estimate:
@@ -36,7 +44,13 @@ def estimate_lin(pairs: Pairs, *, confidence_level: float = 0.95) -> Estimate:
     m = pairs.moments
     value = lin_value(m)
     constant = m.var_x == 0 or m.var_y == 0
-    interval = NO_INTERVAL if constant else _lin_interval(m, pairs.n, confidence_level)
+    if constant:
+        interval = NO_INTERVAL
+    elif pairs.subjects:
+        others = pairs.shared(_without_each_subject).lin
+        interval = jackknife_interval(value, others, confidence_level)
+    else:
+        interval = _lin_interval(m, pairs.n, confidence_level)
     return coefficient(pairs, value, interval, confidence_level, MCBRIDE_STEPS)
 
 
@@ -50,6 +64,9 @@ def lin_value(m: Moments) -> float:
 def estimate_pearson(pairs: Pairs, *, confidence_level: float = 0.95) -> Estimate:
     """Pearson's r (precision), with Fisher's interval."""
     r = _pearson(_varying(pairs))
+    if pairs.subjects:
+        interval = jackknife_interval(r, pairs.shared(_without_each_subject).r, confidence_level)
+        return coefficient(pairs, r, interval, confidence_level)
     error = 1 / math.sqrt(pairs.n - 3) if pairs.n > 3 else math.inf
     interval = atanh_interval(r, normal_multiplier(confidence_level) * error)
     return coefficient(pairs, r, interval, confidence_level)
@@ -71,6 +88,9 @@ def estimate_cb(pairs: Pairs, *, confidence_level: float = 0.95) -> Estimate:
     radius = math.hypot(w, u)
     share = (w / radius) ** 2 if radius else 0.0
     error = math.sqrt((share * var_w + (1 - share) * var_u) / df)
+    if pairs.subjects:
+        others, df = pairs.shared(_without_each_subject), pairs.n_units - 1
+        error = jackknife_error((w * others.w + u * others.u) / radius if radius else others.u)
     margin = t_multiplier(confidence_level, df) * error
     # Noise alone moves a point in the plane away from the origin. With this allowance, the
     # interval leaves out Cb = 1 when a chi-square test on 2 degrees of freedom would.
@@ -105,8 +125,21 @@ def atanh_interval(value: float, margin: float) -> tuple[float, float]:
     return min(math.tanh(centre - margin), value), max(math.tanh(centre + margin), value)
 
 
+def jackknife_interval(
+    value: float, others: Floats, confidence_level: float
+) -> tuple[float, float]:
+    """A coefficient's interval on the atanh scale, from its values without each unit in turn."""
+    if abs(value) == 1:
+        return value, value
+    # If the rest agree exactly, they are infinitely far away on this scale.
+    if len(others) < 3 or not np.abs(others).max() < 1:
+        return NO_INTERVAL
+    error = jackknife_error(np.arctanh(others))
+    return atanh_interval(value, t_multiplier(confidence_level, len(others) - 1) * error)
+
+
 def coefficient(
-    pairs: Pairs,
+    pairs: Counted,
     value: float,
     interval: Interval | Callable[[], Interval],
     confidence_level: float,
@@ -121,6 +154,24 @@ def coefficient(
         n_dropped=pairs.n_dropped,
         landmarks=UNIT_ENDS + landmarks,
     )
+
+
+class _Coefficients(NamedTuple):
+    lin: Floats
+    r: Floats
+    w: Floats
+    u: Floats
+
+
+def _without_each_subject(pairs: Pairs) -> _Coefficients:
+    rest = moments_without_each(pairs.x, pairs.y, pairs.subjects)
+    shift = pairs.moments.mean_d + rest.shift_x - rest.shift_y
+    sd_x, sd_y = np.sqrt(rest.var_x), np.sqrt(rest.var_y)
+    product = np.where(sd_x * sd_y > 0, sd_x * sd_y, np.nan)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        lin = 2 * rest.cov / (rest.var_x + rest.var_y + shift**2)
+    root = np.sqrt(product)
+    return _Coefficients(lin, rest.cov / product, (sd_x - sd_y) / root, shift / root)
 
 
 def _scatter(m: Moments) -> float:

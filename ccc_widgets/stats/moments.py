@@ -7,6 +7,9 @@ import numpy as np
 
 from ccc_widgets.stats.arrays import Floats
 
+ROUNDING = 2.0**-50
+"""Values closer than this share of their size differ only by floating-point rounding."""
+
 
 @dataclass(frozen=True)
 class Moments:
@@ -45,6 +48,10 @@ def centred(values: Floats) -> tuple[float, Floats]:
 def mean_product(a: Floats, b: Floats) -> float:
     """The mean of a * b. BLAS is avoided: waking its threads costs more than the sum."""
     return float(np.einsum("i,i", a, b)) / len(a)
+
+
+def root_mean_square(values: Floats) -> float:
+    return math.sqrt(mean_product(values, values))
 
 
 def moments_of(x: Floats, y: Floats, differences: Floats) -> Moments:

@@ -11,8 +11,9 @@ import numpy as np
 
 from ccc_widgets.stats.arrays import Flags, Floats, Ints, frozen
 from ccc_widgets.stats.columns import as_column, check_aligned
-from ccc_widgets.stats.errors import DataError
+from ccc_widgets.stats.errors import DataError, NotEstimable
 from ccc_widgets.stats.moments import Moments, moments_of
+from ccc_widgets.stats.subjects import Subjects, as_labels
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,13 +37,16 @@ class Pairs:
     """Labels of the rows as given, dropped ones included."""
     kept: Ints | None = None
     """Positions of these pairs among the rows as given, or None if they are all of them."""
+    subjects: Subjects | None = None
+    """Each pair's subject, or None if the pairs are independent."""
     _shared: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, x: object, y: object) -> Pairs:
+    def of(cls, x: object, y: object, subject: object = None) -> Pairs:
         """Validate a user's two sets of measurements and drop the incomplete pairs."""
         first, second = as_column(x, "x"), as_column(y, "y")
-        check_aligned({"x": first, "y": second})
+        labels = None if subject is None else as_labels(subject)
+        check_aligned({"x": first, "y": second} | ({"subject": labels} if labels else {}))
         xs, ys, kept = first.values, second.values, None
         if not (first.complete and second.complete):
             kept = frozen(np.flatnonzero(~(np.isnan(xs) | np.isnan(ys))))
@@ -54,12 +58,14 @@ class Pairs:
                 f"x and y need at least {MIN_PAIRS} complete pairs; got {len(xs)}{dropped}."
             )
         index = first.index if first.index is not None else second.index
-        return cls(xs, ys, n_dropped, first.name or "x", second.name or "y", index, kept)
+        subjects = Subjects.of(labels, kept) if labels else None
+        return cls(xs, ys, n_dropped, first.name or "x", second.name or "y", index, kept, subjects)
 
     def subset(self, keep: Flags) -> Pairs:
         """The pairs for which `keep` is true. They remember their rows."""
         x, y, rows = frozen(self.x[keep]), frozen(self.y[keep]), frozen(self.rows[keep])
-        return Pairs(x, y, self.n_dropped, self.x_name, self.y_name, self.index, rows)
+        subjects = self.subjects and Subjects.numbered(self.subjects.codes[keep])
+        return Pairs(x, y, self.n_dropped, self.x_name, self.y_name, self.index, rows, subjects)
 
     def shared(self, build: Callable[[Pairs], _T]) -> _T:
         """Return `build(self)`, computed once for these pairs.
@@ -75,9 +81,29 @@ class Pairs:
         """The user's label for a row position, or the position itself."""
         return str(row if self.index is None else self.index[row])
 
+    def name_rows(self, chosen: Flags) -> str:
+        """Name the rows of the chosen pairs for a message, such as 'rows 2, 7'."""
+        rows = self.rows[chosen]
+        more = f" and {len(rows) - 5:,} more" if len(rows) > 5 else ""
+        return f"row{'s' * (len(rows) > 1)} {', '.join(map(self.label, rows[:5]))}{more}"
+
+    def require_positive(self, what: str, instead: str) -> None:
+        """Stop a method that works on ratios if a value is zero or negative."""
+        if min(self.x.min(), self.y.min()) <= 0:
+            rows = self.name_rows((self.x <= 0) | (self.y <= 0))
+            raise NotEstimable(
+                f"{what} needs values above zero, but {self.x_name} or {self.y_name} is zero or "
+                f"negative in {rows}. {instead}"
+            )
+
     @property
     def n(self) -> int:
         return len(self.x)
+
+    @property
+    def n_units(self) -> int:
+        """The number of independent units: subjects if they are given, otherwise pairs."""
+        return self.subjects.count if self.subjects else self.n
 
     @cached_property
     def rows(self) -> Ints:

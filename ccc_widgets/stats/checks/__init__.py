@@ -1,0 +1,1 @@
+"""Checks of what the limits of agreement and the fitted lines assume, in plain words."""

@@ -1,0 +1,1 @@
+"""The scales, models and curves behind `bland_altman`."""
