@@ -20,3 +20,8 @@ from .stats.sample_size import bland_altman_sample_size as bland_altman_sample_s
 from .stats.tdi import coverage_probability as coverage_probability
 from .stats.tdi import tdi as tdi
 from .stats.verdict import judge_agreement as judge_agreement
+from .data.tables.read import load_table as load_table
+from .data.tables.read import read_table as read_table
+from .stats.copula.distribution import CopulaDistribution as CopulaDistribution
+from .stats.copula.model import fit_copula_model as fit_copula_model
+from .stats.copula.study import copula_study as copula_study
