@@ -31,6 +31,8 @@ class Column:
     index: pd.Index[Any] | None = None
     complete: bool = False
     """True if it is known that nothing is missing."""
+    simulated: bool = False
+    """True for a column of one of the simulated samples."""
 
 
 def as_column(source: object, argument: str) -> Column:
@@ -38,12 +40,12 @@ def as_column(source: object, argument: str) -> Column:
     if isinstance(source, Column):
         return source
     _check_container(source, argument)
-    name, index = None, None
+    name, index, simulated = None, None, False
     pandas = sys.modules.get("pandas")  # Its objects cannot arrive unless it is loaded.
     if pandas and isinstance(source, pandas.DataFrame) and source.shape[1] == 1:
         source = source.iloc[:, 0]
     if pandas and isinstance(source, pandas.Series):
-        index = source.index
+        index, simulated = source.index, bool(source.attrs.get("simulated"))
     if (label := getattr(source, "name", None)) is not None and label != "":
         name = str(label)
 
@@ -56,7 +58,7 @@ def as_column(source: object, argument: str) -> Column:
     if np.ma.isMaskedArray(source):
         values[np.ma.getmaskarray(source).ravel()] = np.nan
     complete = _check_range(values, argument, index)
-    return Column(frozen(values), name, index, complete)
+    return Column(frozen(values), name, index, complete, simulated)
 
 
 def check_aligned(columns: Mapping[str, Column]) -> None:
@@ -130,12 +132,24 @@ def _from_objects(
         if isinstance(item, Real | Decimal | np.bool_) and not isinstance(item, np.timedelta64):
             values[position] = float(item)
         elif not any(item is marker for marker in missing):
+            if isinstance(item, str):
+                # A table reader turns a whole column into text over one cell, so name that cell.
+                position = next((k for k, v in enumerate(array) if _is_word(v)), position)
+                item = array[position]
             what = f"the text {str(item)[:40]!r}" if isinstance(item, str) else f"{item!r:.60}"
             raise DataError(
                 f"{argument} holds {what} at {place(position, index)}, which is not a real "
                 "number. Replace it with a number, or with NaN to drop that pair."
             )
     return values
+
+
+def _is_word(item: object) -> bool:
+    try:
+        float(item if isinstance(item, str) else 0)
+    except ValueError:
+        return True
+    return False
 
 
 def _check_range(values: Floats, argument: str, index: pd.Index[Any] | None) -> bool:

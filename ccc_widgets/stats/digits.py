@@ -34,7 +34,7 @@ def number_text(
     exponent = math.floor(math.log10(abs(rounded))) if rounded else 0
     if not rounded:
         text = f"{0:.{decimals if 0 < decimals < 9 else 0}f}"
-    elif exponent < -4 or (exponent > 6 and decimals < -2):
+    elif (exponent < -4 and decimals > 6) or (exponent > 6 and decimals < -2):
         mantissa = f"{rounded:.{min(max(exponent + decimals, 0), 15)}e}".partition("e")[0]
         text = f"{mantissa}e{exponent}"
     else:

@@ -34,6 +34,8 @@ class Estimate:
     """Pairs left out for a missing value."""
     landmarks: tuple[float, ...] = field(default=())
     """Values that rounding for display must not land on."""
+    resampled: bool = False
+    """True if the interval comes from a bootstrap, which is costly even for few pairs."""
 
     @property
     def pending(self) -> bool:

@@ -23,7 +23,7 @@ class Entry:
     """Its name in a frame's index."""
     label: str
     """Its name for a reader."""
-    value: Estimate | float | int
+    value: Estimate | float | int | str
     reading: str = ""
     """The value in words, if it has any."""
 
@@ -31,6 +31,8 @@ class Entry:
         """The value and the interval as text; see `Estimate.texts`."""
         if isinstance(self.value, Estimate):
             return self.value.texts(wait=wait)
+        if isinstance(self.value, str):
+            return self.value, ""
         return f"{self.value:,}" if isinstance(self.value, int) else number_text(self.value), ""
 
 
@@ -102,6 +104,8 @@ def frame_of(entries: list[Entry]) -> pd.DataFrame:
 
     def row(entry: Entry) -> tuple[float, float, float, str]:
         value = entry.value
+        if isinstance(value, str):
+            return math.nan, math.nan, math.nan, value
         ends = value.interval if isinstance(value, Estimate) else (None, None)
         low, high = (math.nan if end is None else end for end in ends)
         return float(value), low, high, entry.reading

@@ -16,7 +16,7 @@ needed = pytest.mark.skipif(FOLDER is None, reason="CCC_REFERENCE_DIR is not set
 
 
 def table(name):
-    return pd.read_csv(FOLDER / "data" / name, float_precision="round_trip")
+    return pd.read_csv(FOLDER / "data" / name)
 
 
 def reference(name):

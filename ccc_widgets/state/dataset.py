@@ -1,0 +1,90 @@
+"""One version of the user's data, and the subsets of it that are shown."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from ccc_widgets.state.cache import Cache
+from ccc_widgets.stats.arrays import Flags
+from ccc_widgets.stats.columns import Column, as_column
+from ccc_widgets.stats.errors import DataError
+from ccc_widgets.stats.pairs import Pairs
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Valid columns and the results on all their complete pairs."""
+
+    x: Column
+    y: Column
+    cache: Cache
+    original: Dataset | None = None
+    """The data as given, if points have been moved since."""
+    moved: tuple[int, ...] = ()
+    _subsets: dict[str, tuple[tuple[int, ...], Cache]] = field(default_factory=dict, init=False)
+
+    @classmethod
+    def of(cls, x: Column, y: Column, names: tuple[str, str]) -> Dataset:
+        return cls(x, y, Cache(Pairs.of(replace(x, name=names[0]), replace(y, name=names[1]))))
+
+    def named(self, names: tuple[str, str]) -> Dataset:
+        """The same data, with results that speak of them by these names."""
+        pairs = self.cache.pairs
+        if names == (pairs.x_name, pairs.y_name):
+            return self
+        return replace(self, cache=Cache(replace(pairs, x_name=names[0], y_name=names[1])))
+
+    def with_point(self, row: int, x: float, y: float) -> Dataset:
+        """A copy in which one pair has other values."""
+        columns = []
+        for argument, column, value in (("x", self.x, x), ("y", self.y, y)):
+            values = column.values.copy()
+            values[row] = value
+            columns.append(replace(column, values=as_column(values, argument).values))
+        pairs = self.cache.pairs
+        altered = Dataset.of(columns[0], columns[1], (pairs.x_name, pairs.y_name))
+        moved = tuple(sorted({*self.moved, row}))
+        return replace(altered, original=self.original or self, moved=moved)
+
+    def subset(self, role: str, rows: tuple[int, ...], *, others: bool = False) -> Cache:
+        """The complete pairs in these rows, or in all the others. One is kept for each role."""
+        if others and not rows:
+            return self.cache
+        held = self._subsets.get(role)
+        if held is None or held[0] is not rows:
+            keep = self.flags(rows)
+            held = (rows, Cache(self.cache.pairs.subset(~keep if others else keep)))
+            self._subsets[role] = held
+        return held[1]
+
+    def flags(self, rows: tuple[int, ...]) -> Flags:
+        """For each complete pair, whether it is in one of these rows."""
+        flags = np.zeros(len(self.x.values), dtype=bool)
+        flags[np.array(rows, dtype=np.intp)] = True
+        kept = self.cache.pairs.kept
+        return flags if kept is None else flags[kept]
+
+
+def column_from(source: object, argument: str, data: Any = None) -> Column:
+    """A column given as values, or by its name in the table `data`."""
+    if data is None and isinstance(source, str):
+        raise DataError(f"{argument} is the name {source!r}; pass the table that has it as data=.")
+    if data is None or not isinstance(source, str | int):
+        return as_column(source, argument)
+    return replace(as_column(named_in(data, source, argument), argument), name=str(source))
+
+
+def named_in(data: Any, name: str | int, argument: str) -> Any:
+    """The values of one column of a table."""
+    if not (isinstance(data, Mapping) or hasattr(data, "columns")):
+        raise DataError(f"data must be a DataFrame or a mapping; got {type(data).__name__}.")
+    names = list(data if isinstance(data, Mapping) else data.columns)
+    if names.count(name) != 1:
+        problem = "several columns" if name in names else "no column"
+        listed = ", ".join(map(repr, names[:20])) + (", …" if len(names) > 20 else "")
+        raise DataError(f"{argument}: data has {problem} named {name!r}. Its columns are {listed}.")
+    return data[name]

@@ -1,0 +1,1 @@
+"""The explorer, and a file for each of its parts."""
