@@ -90,6 +90,6 @@ class AcceptanceLimits:
         if against == "reference":
             share = 1 / np.maximum(1 / share - sign / 2, 0)
         if scale == "percent":
-            return np.asarray(sign * 100 * share)
+            return sign * 100 * share
         factor = (2 + np.minimum(share, 2)) / (2 - np.minimum(share, 2))
-        return factor if sign > 0 else 1 / factor
+        return np.asarray(factor if sign > 0 else 1 / factor)

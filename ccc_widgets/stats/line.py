@@ -13,7 +13,11 @@ from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.estimate import Estimate, Interval
 from ccc_widgets.stats.lines.deming import deming, weighted_deming
 from ccc_widgets.stats.lines.least_squares import least_squares
-from ccc_widgets.stats.lines.passing_bablok import classic_intercept_interval, passing_bablok
+from ccc_widgets.stats.lines.passing_bablok import (
+    classic_intercept_interval,
+    heavily_tied,
+    passing_bablok,
+)
 from ccc_widgets.stats.lines.straight import Line
 from ccc_widgets.stats.options import check_choice, check_level, check_number
 from ccc_widgets.stats.paired_result import PairedResult, about, estimate_of
@@ -131,6 +135,11 @@ def estimate_line(
         notes = (
             "Passing-Bablok's intervals do not apply with several pairs per subject. "
             "Deming's line has intervals that allow for the subjects.",
+        )
+    elif ranks and heavily_tied(pairs.x):
+        notes = (
+            f"Many values of {pairs.x_name} are tied. On coarsely rounded readings Passing-Bablok "
+            "favours round slopes such as 1, and its intervals can be too narrow. Compare Deming.",
         )
     elif pairs.n_units < 3:
         notes = ("There are no intervals, because they need at least 3 subjects.",)

@@ -98,9 +98,9 @@ class Sloped:
         bias, (low, high) = self.bias.at(levels), self.bias.band(levels)
         fitted = self.sd.at(levels)
         sd, margin = np.maximum(fitted, 0), self.sd.margins.of_height(levels - self.sd.centre)[0]
-        # An SD's error grows with its size, so its interval leans upward. The lean is that of
-        # the centre: on a log scale it would be boundless where the line comes down to zero.
-        lean = self._lean()
+        # An SD's error grows with its size, so its interval leans upward. Measuring the lean
+        # against at least the average SD keeps it finite where the line comes down to zero.
+        lean = 1 + margin / (np.maximum(sd, self.sd.height) if self.sd.height else 1)
         least = np.clip(fitted / self.shrinkage - margin / lean, 0, sd)
         most = sd / self.shrinkage + margin * lean
         inner = Z * sd - np.hypot(high - bias, Z * (sd - least))
@@ -110,10 +110,6 @@ class Sloped:
             Curve(bias - Z * sd, bias - outer, bias - inner),
             Curve(bias + Z * sd, bias + inner, bias + outer),
         )
-
-    def _lean(self) -> float:
-        margin = float(self.sd.margins.of_height(np.zeros(1))[0][0])
-        return 1 + margin / self.sd.height / 2 if self.sd.height else 1.0
 
 
 def regression_limits(
