@@ -9,9 +9,8 @@ import numpy as np
 from scipy import special
 
 from ccc_widgets.stats.arrays import Floats, Ints
-from ccc_widgets.stats.copula.elliptical import Copula
 from ccc_widgets.stats.copula.joint import Joint
-from ccc_widgets.stats.copula.marginals import Marginal
+from ccc_widgets.stats.copula.moment_rule import MomentRule
 from ccc_widgets.stats.copula.probabilities import Probabilities
 from ccc_widgets.stats.copula.quantity import Quantity
 from ccc_widgets.stats.copula.rows import row_sum
@@ -32,7 +31,7 @@ def agreement(
     moments, nodes = _refine(
         model,
         _MOMENT_NODES if rough else _MOMENT_NODES[3:],
-        lambda part, size, _: _try_moments(part, size, 1e-4 if rough else 1e-5),
+        lambda part, size, _: MomentRule(size).attempt(part, 1e-4 if rough else 1e-5),
     )
     ccc, normal = _indices(moments, proportion)
     guess, sd = np.exp(normal), np.sqrt(moments[1])
@@ -88,54 +87,6 @@ def _groups(sizes: Ints) -> Iterator[tuple[Ints, int]]:
             yield rows[start : start + count], size
 
 
-@cache
-def _hermite(order: int) -> tuple[Floats, Floats]:
-    nodes, weights = special.roots_hermitenorm(order)
-    return nodes, weights / weights.sum()
-
-
-class _MomentRule:
-    """Gauss-Hermite quadrature over x and over y given x, which strong dependence leaves smooth.
-
-    Arrays have the axes (node of x, replicate, node of y).
-    """
-
-    def __init__(self, size: int) -> None:
-        nodes, self.weights = _hermite(round(size**0.5))
-        u, w = Probabilities(z=nodes[:, None, None]), Probabilities(z=nodes)
-
-        @cache
-        def partners(copula: Copula | None) -> Probabilities:
-            return u if copula is None else copula.conditional_quantile(u, w)
-
-        @cache
-        def standardised(marginal: Marginal, copula: Copula | None) -> tuple[Floats, ...]:
-            mean, sd = marginal.moments()
-            return mean, sd, (marginal.offsets(partners(copula)) - mean) / sd
-
-        self.standardised = standardised
-
-    def mean_square(self, values: Floats) -> Floats:
-        squares = np.einsum("i,irj,irj->rj", self.weights, values, values)
-        return row_sum(squares * self.weights)
-
-    def moments(self, model: Joint) -> Floats:
-        """The mean and variance of x - y, and the variance of x + y."""
-        mean_x, sd_x, x = self.standardised(model.x, None)
-        mean_y, sd_y, y = self.standardised(model.y, model.copula)
-        apart = self.mean_square(x - y) * sd_x * sd_y  # From 2 (1 - r), which keeps its digits.
-        bias = (model.x.origin - model.y.origin) + (mean_x - mean_y)
-        return np.array([bias, (sd_x - sd_y) ** 2 + apart, (sd_x + sd_y) ** 2 - apart])
-
-
-def _try_moments(model: Joint, size: int, tolerance: float) -> tuple[Floats, Floats]:
-    """The rule is judged by the two variances, which are known exactly."""
-    rule = _MomentRule(size)
-    x, y = rule.standardised(model.x, None)[2], rule.standardised(model.y, model.copula)[2]
-    error = np.abs(rule.mean_square(x) - 1) + np.abs(rule.mean_square(y) - 1)
-    return rule.moments(model), error / tolerance
-
-
 def _indices(moments: Floats, proportion: float) -> Floats:
     """atanh(CCC), and the log of the TDI of a normal difference with the same mean and SD."""
     bias, var_difference, var_sum = moments
@@ -151,7 +102,7 @@ def _indices(moments: Floats, proportion: float) -> Floats:
 
 
 def _moment_slopes(model: Joint, size: int, proportion: float) -> Floats:
-    rule = _MomentRule(size)
+    rule = MomentRule(size)
     return model.gradient(lambda near: _indices(rule.moments(near), proportion)).swapaxes(0, 1)
 
 

@@ -11,7 +11,7 @@ from ccc_widgets.stats.copula.joint import Joint
 from ccc_widgets.stats.copula.probabilities import Probabilities
 
 _CELLS = 100
-_ROUNDS = 5
+_NEW_CELLS = (50, 50, 100, 500)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,22 +57,21 @@ def _distributions(model: Joint, levels: Floats) -> tuple[Floats, Floats]:
     high = np.where(high > low, high, np.nan)
     edges = low + (high - low) * np.linspace(0, 1, _CELLS + 1)
 
-    def masses(edges: Floats) -> Floats:
+    def densities(edges: Floats) -> Floats:
+        """In the middle of each cell, relative to the highest."""
         half = (edges[:, 1:] + edges[:, :-1]) / 4
-        reduced = x.reduce_offsets(from_x + half), y.reduce_offsets(from_y - half)
-        log_mass = model.log_density(*reduced) + np.log(np.diff(edges))
-        log_mass = np.where(np.isfinite(log_mass), log_mass, -np.inf)
-        result: Floats = np.exp(log_mass - log_mass.max(axis=1, keepdims=True))
-        return result
+        logs = model.log_density(x.reduce_offsets(from_x + half), y.reduce_offsets(from_y - half))
+        logs = np.where(np.isfinite(logs), logs, -np.inf)
+        return np.exp(logs - logs.max(axis=1, keepdims=True))
 
-    for turn in range(_ROUNDS):
-        # A cell beside a heavy one may hide the peak. The root spreads cells into the tails.
-        weight = np.pad(masses(edges) ** (1 / 3), ((0, 0), (1, 1)))
-        weight = weight[:, 1:-1] + (weight[:, :-2] + weight[:, 2:]) / 4
-        shares = np.linspace(0, 1, _CELLS * (4 if turn == _ROUNDS - 1 else 1) + 1)
-        new = [np.interp(shares, *row) for row in zip(_cumulative(weight), edges, strict=True)]
+    for count in _NEW_CELLS:
+        # The root spreads cells into the tails. A cell beside a dense one may hide the peak.
+        root = np.pad(np.sqrt(densities(edges)), ((0, 0), (1, 1)))
+        wanted = _cumulative((root[:, :-2] + root[:, 1:-1] + root[:, 2:]) * np.diff(edges))
+        shares = np.linspace(0, 1, count + 1)
+        new = [np.interp(shares, *row) for row in zip(wanted, edges, strict=True)]
         edges = np.sort(np.hstack([edges, new]))
-    return edges, _cumulative(masses(edges))
+    return edges, _cumulative(densities(edges) * np.diff(edges))
 
 
 def _cumulative(masses: Floats) -> Floats:

@@ -24,9 +24,14 @@ def misfits(model: CopulaModel) -> Iterator[str]:
     ):
         if check.poor:
             best = ", the best candidate," if fit.behind == 0 else ""
+            ties = (
+                f" Rounding or a detection limit may be why: {check.largest_tie:.0%} of the values "
+                "are the same number."
+            ) * (check.largest_tie > check.largest_gap)
             yield (
                 f"The {fit.label} marginal{best} fits {name} poorly: its probabilities are off by "
                 f"up to {check.largest_gap:.2f} (Anderson-Darling {check.anderson_darling:.1f})."
+                f"{ties}"
             )
     if model.check_copula.poor:
         best = ", the best candidate," if model.copula.behind == 0 else ""

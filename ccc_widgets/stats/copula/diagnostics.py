@@ -51,10 +51,12 @@ class MarginalCheck:
     anderson_darling: float
     largest_gap: float
     """The largest distance between the fitted and the observed distribution function."""
+    largest_tie: float
+    """The share of the values that equal the commonest one."""
 
     @property
     def poor(self) -> bool:
-        """Beyond chance (about the 0.1% point, for fitted parameters) and large enough to matter."""
+        """Beyond chance (about the 0.1% point with fitted parameters), and enough to matter."""
         return self.anderson_darling > 1.5 and self.largest_gap > 0.02
 
 
@@ -100,6 +102,7 @@ def check_marginal(side: Side, family: str) -> MarginalCheck:
         transformed=_histogram(at.p, 0, 1, min(bins, 10)),
         anderson_darling=float(-n - 2 * (positions * (at.log_p + at.log_q[:, ::-1])).sum()),
         largest_gap=float(np.abs(at.p - positions).max() + 0.5 / n),
+        largest_tie=float(np.diff(np.flatnonzero(np.r_[1, np.diff(values[0]), 1])).max() / n),
     )
 
 

@@ -22,6 +22,7 @@ BLOCK = 16_384
 
 NOT_POSITIVE_VALUES = "Not applicable: it needs values above zero."
 NOT_POSITIVE_DEPENDENCE = "Not applicable: it needs positive dependence."
+INDEPENDENT = "Not applicable: its likelihood is highest with no dependence at all."
 PERFECT = "No maximum: the dependence is perfect, or too nearly so."
 NOT_CONVERGED = "The fit did not converge."
 
@@ -73,11 +74,12 @@ def fit_copula(kind: type[Copula], blocks: Blocks, start: Copula | None = None) 
     loglik = profile(tails)
     reasons = np.select(
         [
-            kind.positive & ((correlation <= 0) | (strength == low)),
+            kind.positive & (correlation <= 0),
+            kind.positive & (strength == low),
             (strength == low) | (strength == high),
             ~np.isfinite(loglik),
         ],
-        [NOT_POSITIVE_DEPENDENCE, PERFECT, NOT_CONVERGED],
+        [NOT_POSITIVE_DEPENDENCE, INDEPENDENT, PERFECT, NOT_CONVERGED],
         "",
     )
     return CopulaFits(kind(strength, tails), loglik, reasons[:, 0])

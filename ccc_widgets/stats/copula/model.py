@@ -26,6 +26,7 @@ from ccc_widgets.stats.lin import lin_value
 from ccc_widgets.stats.options import check_choice, check_level
 from ccc_widgets.stats.paired_result import about
 from ccc_widgets.stats.pairs import Pairs
+from ccc_widgets.stats.tdi import estimate_tdi
 
 MAX_PAIRS = 2_000_000
 _BOUNDED = ("ccc", "tau", "copula.rho")
@@ -58,7 +59,7 @@ def fit_copula_model(
     >>> x, y = CopulaDistribution("gumbel", 0.6).sample(200, rng=1)
     >>> model = fit_copula_model(x, y)
     >>> model.copula.family, str(model.ccc)
-    XXX
+    ('gumbel', '0.772 (95% CI at least 0.698)')
     """
     return estimate_copula_model(
         Pairs.of(x, y),
@@ -130,7 +131,7 @@ def estimate_copula_model(
         parameters={key: estimate(key) for key in found.estimates if key not in found.bounds},
         standard_errors={key: each.standard_error.item() for key, each in found.estimates.items()},
         sample_ccc=lin_value(pairs.moments),
-        sample_tdi=float(np.quantile(sizes, proportion)),
+        sample_tdi=estimate_tdi(pairs, proportion=proportion, method="empirical").value,
         within_tdi=float(np.mean(sizes <= tdi.value)) if tdi.value > 0 else math.nan,
         screening=pairs.shared(screen),
         **checks,
@@ -178,8 +179,8 @@ def _require_suitable(pairs: Pairs) -> None:
     for name, variance in ((pairs.x_name, m.var_x), (pairs.y_name, m.var_y)):
         if variance == 0:
             raise NotEstimable(f"No marginal can be fitted to {name}, because it is constant.")
-    if m.var_d == 0:
+    if abs(m.cov) / (m.sd_x * m.sd_y) > 1 - 1e-12:
         raise NotEstimable(
-            "No copula can be fitted: the difference is the same in every pair, so the dependence "
-            "is perfect."
+            "No copula can be fitted: the pairs lie on a straight line, so the dependence is "
+            "perfect."
         )

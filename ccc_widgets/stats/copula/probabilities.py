@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cached_property
 
 import numpy as np
+from numpy.polynomial import chebyshev
 from scipy import special
 
 from ccc_widgets.stats.arrays import Flags, Floats
 
 STUDENT_REACH = 20.0
 """Normal scores are cut off here for Student's quantile, whose square would soon overflow."""
-_SPLINE_FROM = 4000
+_INTERPOLATED_TO = 4.0
+_NODES = chebyshev.chebpts1(18)
+_TO_TERMS = np.linalg.inv(chebyshev.chebvander(_NODES, len(_NODES) - 1)).T
 
 
 def softplus(x: Floats) -> Floats:
@@ -93,19 +95,28 @@ class Probabilities:
         if key not in self._students:
             if len(self._students) == 3:
                 del self._students[next(iter(self._students))]
-            size = np.minimum(np.abs(self.z), STUDENT_REACH)
-            if df.size == 1 and size.size > _SPLINE_FROM and np.isfinite(df).all():
-                quantile = np.sinh(_student_spline(df.item())(size))
-            else:
-                quantile = special.stdtrit(df, special.ndtr(-size))
-            self._students[key] = np.copysign(quantile, self.z)
+            self._students[key] = _student_quantile(self.z, df)
         return self._students[key]
 
 
-@lru_cache(maxsize=8)
-def _student_spline(df: float) -> Any:
-    """asinh of Student's quantile against the normal score, to 1e-10 and ten times as fast."""
-    from scipy.interpolate import CubicSpline
+def _student_quantile(z: Floats, df: Floats) -> Floats:
+    """Student's quantiles at normal scores.
 
-    z = np.linspace(0, np.sqrt(STUDENT_REACH), 1000) ** 2
-    return CubicSpline(z, np.arcsinh(-special.stdtrit(df, special.ndtr(-z))))
+    SciPy's are slow, so with many to a row, log(t / z) is interpolated in z², to 1e-8 or better.
+    """
+
+    def exact(z: Floats, df: Floats) -> Floats:
+        tail = special.ndtr(-np.minimum(np.abs(z), STUDENT_REACH))
+        result: Floats = np.copysign(special.stdtrit(df, tail), z)
+        return result
+
+    if np.broadcast(z, df).size < 2 * len(_NODES) * df.size:
+        return exact(z, df)
+    nodes = _INTERPOLATED_TO * np.sqrt((_NODES + 1) / 2)
+    terms = (np.log(exact(nodes, df) / nodes) @ _TO_TERMS).T[:, :, None]
+    ratio = np.exp(chebyshev.chebval(2 * (z / _INTERPOLATED_TO) ** 2 - 1, terms, tensor=False))
+    quantile: Floats = z * ratio
+    z, df = np.broadcast_arrays(z, df)
+    far = np.abs(z) > _INTERPOLATED_TO
+    quantile[far] = exact(z[far], df[far])
+    return quantile
