@@ -1,0 +1,1 @@
+"""Users' files and pasted text, read as people really save them."""
