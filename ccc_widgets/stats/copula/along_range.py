@@ -62,7 +62,8 @@ def _distributions(model: Joint, levels: Floats) -> tuple[Floats, Floats]:
         half = (edges[:, 1:] + edges[:, :-1]) / 4
         logs = model.log_density(x.reduce_offsets(from_x + half), y.reduce_offsets(from_y - half))
         logs = np.where(np.isfinite(logs), logs, -np.inf)
-        return np.exp(logs - logs.max(axis=1, keepdims=True))
+        relative: Floats = np.exp(logs - logs.max(axis=1, keepdims=True))
+        return relative
 
     for count in _NEW_CELLS:
         # The root spreads cells into the tails. A cell beside a dense one may hide the peak.

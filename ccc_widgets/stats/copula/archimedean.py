@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.copula.elliptical import Copula
+from ccc_widgets.stats.copula.dependence import Copula
 from ccc_widgets.stats.copula.probabilities import Probabilities, log_expm1, softplus
 from ccc_widgets.stats.copula.solve import descend
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.copula.agreement import agreement
-from ccc_widgets.stats.copula.elliptical import NORMAL_TAILS
+from ccc_widgets.stats.copula.dependence import NORMAL_TAILS
 from ccc_widgets.stats.copula.fitting import MAX_TAU
 from ccc_widgets.stats.copula.joint import COPULAS, MARGINALS, Joint
 from ccc_widgets.stats.copula.marginals import Marginal

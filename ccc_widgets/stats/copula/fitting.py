@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.copula.elliptical import NORMAL_TAILS, TAILS_BOUNDS, Copula, StudentCopula
+from ccc_widgets.stats.copula.dependence import NORMAL_TAILS, TAILS_BOUNDS, Copula
+from ccc_widgets.stats.copula.elliptical import StudentCopula
 from ccc_widgets.stats.copula.marginals import Marginal
 from ccc_widgets.stats.copula.probabilities import Probabilities
 from ccc_widgets.stats.copula.rows import row_mean, row_sum

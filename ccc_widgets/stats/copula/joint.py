@@ -10,7 +10,8 @@ import numpy as np
 
 from ccc_widgets.stats.arrays import Floats, Ints
 from ccc_widgets.stats.copula.archimedean import Clayton, Frank, Gumbel, Joe
-from ccc_widgets.stats.copula.elliptical import Copula, NormalCopula, StudentCopula
+from ccc_widgets.stats.copula.dependence import Copula
+from ccc_widgets.stats.copula.elliptical import NormalCopula, StudentCopula
 from ccc_widgets.stats.copula.gamma import Gamma
 from ccc_widgets.stats.copula.marginals import Logistic, LogNormal, Marginal, Normal, Weibull
 from ccc_widgets.stats.copula.probabilities import Probabilities

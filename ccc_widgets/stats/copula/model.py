@@ -24,7 +24,7 @@ from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.estimate import UNIT_ENDS, Estimate, Interval
 from ccc_widgets.stats.lin import lin_value
 from ccc_widgets.stats.options import check_choice, check_level
-from ccc_widgets.stats.paired_result import about
+from ccc_widgets.stats.paired_result import about, estimate_of
 from ccc_widgets.stats.pairs import Pairs
 from ccc_widgets.stats.tdi import estimate_tdi
 
@@ -106,14 +106,8 @@ def estimate_copula_model(
         else:
             low, high = uncertain.interval(confidence_level)
             interval = low.item(), high.item()
-        return Estimate(
-            uncertain.quantity.value.item(),
-            interval,
-            confidence_level=confidence_level,
-            n=pairs.n,
-            n_dropped=pairs.n_dropped,
-            landmarks=UNIT_ENDS if key in _BOUNDED else (),
-        )
+        plain = estimate_of(pairs, uncertain.quantity.value.item(), interval, confidence_level)
+        return replace(plain, landmarks=UNIT_ENDS) if key in _BOUNDED else plain
 
     sizes, tdi = np.abs(pairs.differences), estimate("tdi")
     model = CopulaModel(

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import special
 
 from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.copula.elliptical import Copula, StudentCopula
+from ccc_widgets.stats.copula.dependence import Copula
+from ccc_widgets.stats.copula.elliptical import StudentCopula
 from ccc_widgets.stats.copula.joint import Joint
 from ccc_widgets.stats.copula.marginals import Marginal
 from ccc_widgets.stats.copula.probabilities import Probabilities

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.copula.elliptical import Copula
+from ccc_widgets.stats.copula.dependence import Copula
 from ccc_widgets.stats.copula.fitting import (
     BLOCK,
     NOT_CONVERGED,
