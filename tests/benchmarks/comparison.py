@@ -51,7 +51,7 @@ def main():
         jobs[f"  {method} with intervals"] = partial(line_with_intervals, x, y, method)
     print("\nAt a million pairs, validation included:")
     for name, job in jobs.items():
-        show(name, 1000 * best_time(job, repeats=2), unit="ms")
+        show(name, 1000 * best_time(job, repeats=2 if "passing" in name else 5), unit="ms")
 
 
 if __name__ == "__main__":

@@ -65,10 +65,10 @@ def coefficients(rng, n, error, bias, gain):
     yield "Overall CCC", cw.overall_ccc([x + bias, y, third]), truth
 
 
-def intraclass(rng, n, method_sd):
-    """The methods' offsets are random in this model, as the samples are."""
-    table = rng.normal(size=(n, 1)) + rng.normal(0, 0.4, (n, 2)) + rng.normal(0, method_sd, 2)
-    yield "ICC(A,1)", cw.icc(table), 1 / (1.16 + method_sd**2)
+def intraclass(rng, n, bias):
+    """The two methods are the ones of interest, so their bias is fixed."""
+    table = rng.normal(size=(n, 1)) + rng.normal(0, 0.4, (n, 2)) + np.array([0, bias])
+    yield "ICC(A,1)", cw.icc(table), 1 / (1.16 + bias**2 / 2)
     yield "ICC(C,1)", cw.icc(table, kind="consistency"), 1 / 1.16
 
 
@@ -142,8 +142,7 @@ STUDIES = {
     "coefficients, close": partial(coefficients, error=0.15, bias=0.05, gain=1),
     "coefficients, shifted": partial(coefficients, error=0.3, bias=0.5, gain=1.2),
     "coefficients, weak": partial(coefficients, error=0.8, bias=0.2, gain=1),
-    "intraclass, no offsets": partial(intraclass, method_sd=0),
-    "intraclass, small offsets": partial(intraclass, method_sd=0.1),
+    **{f"intraclass, bias {bias}": partial(intraclass, bias=bias) for bias in (0, 0.2, 1)},
     **{f"differences, bias {bias}": partial(differences, bias=bias) for bias in (0, 1, 5)},
     "sloped limits, even spread": partial(sloped_limits, growth=0),
     "sloped limits, growing spread": partial(sloped_limits, growth=0.03),

@@ -30,6 +30,7 @@ def test_proportional_bias_is_flagged_and_the_ratio_scale_removes_it():
     assert flagged(x, y)[0] == "proportional_bias"
     assert "old − new goes from −0.5000 at the lowest level to −5.000" in check.finding
     assert "ratio scale" in check.next_step
+    assert f"[flagged] {check}" in repr(check_assumptions(x, y))
     assert flagged(x, y, scale="ratio") == flagged(x, y, scale="percent") == []
     assert flagged(x, x + 0.1) == []
 

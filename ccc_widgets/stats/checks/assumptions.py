@@ -55,6 +55,10 @@ class Assumptions(PairedResult):
         rows = [(c.title, c.status, f"{c.finding} {c.next_step}".rstrip()) for c in self.checks]
         return [("", "Result", "Finding and next step"), *rows]
 
+    def __repr__(self) -> str:
+        lines = [f"[{check.status}] {check}" for check in self.checks]
+        return "\n".join([self._caption(), *lines, *(f"Note: {note}" for note in self.notes)])
+
 
 def check_assumptions(
     x: ArrayLike,
