@@ -72,6 +72,12 @@ def intraclass(rng, n, bias):
     yield "ICC(C,1)", cw.icc(table, kind="consistency"), 1 / 1.16
 
 
+def random_raters(rng, n):
+    """Two raters drawn afresh for each sample: a known weakness, reported but not held to GOAL."""
+    table = rng.normal(size=(n, 1)) + rng.normal(0, 0.4, (n, 2)) + rng.normal(0, 0.5, 2)
+    yield "ICC(A,1), two random raters (known to fall short)", cw.icc(table), 1 / 1.41
+
+
 def differences(rng, n, bias):
     level, d = rng.uniform(50, 150, n), rng.normal(bias, 1, n)
     x, y = level + d / 2, level - d / 2
@@ -143,6 +149,7 @@ STUDIES = {
     "coefficients, shifted": partial(coefficients, error=0.3, bias=0.5, gain=1.2),
     "coefficients, weak": partial(coefficients, error=0.8, bias=0.2, gain=1),
     **{f"intraclass, bias {bias}": partial(intraclass, bias=bias) for bias in (0, 0.2, 1)},
+    "intraclass, random raters": random_raters,
     **{f"differences, bias {bias}": partial(differences, bias=bias) for bias in (0, 1, 5)},
     "sloped limits, even spread": partial(sloped_limits, growth=0),
     "sloped limits, growing spread": partial(sloped_limits, growth=0.03),
@@ -178,13 +185,13 @@ def main():
         for n in SIZES if any(name in title for name in arguments.names) else ():
             for key, percent in coverage(study, n, arguments.replicates).items():
                 found[key[0]][n].append(percent)
-                if percent < GOAL:
+                if percent < GOAL and study is not random_raters:
                     missed.append(f"MISSED: {key} covers {percent:.1f}% in '{title}', n = {n}")
     print("| Interval or bound | n = 30 | n = 200 |\n| --- | --- | --- |")
     for name, by_size in found.items():
         spans = (dict.fromkeys(f"{f(v):.1f}" for f in (min, max)) for v in by_size.values())
         print(f"| {name} | {' | '.join('–'.join(span) for span in spans)} |")
-    print("\n".join(missed) or f"\nEvery one covers at least {GOAL:g}%.")
+    print("\n".join(missed) or f"\nAll cover at least {GOAL:g}%, except any marked as known.")
     raise SystemExit(bool(missed))
 
 
