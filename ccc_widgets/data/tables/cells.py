@@ -45,6 +45,8 @@ class Cells:
 
     def mixed(self) -> Texts:
         """Every cell as a float or a string."""
+        if len(self.places) == len(self.numbers):
+            return self.texts
         cells = self.numbers.astype(object)
         cells[self.places] = self.texts
         return cells

@@ -85,7 +85,8 @@ def _labelled(columns: Sequence[Cells], n: int) -> tuple[set[int], set[int], dic
     clear, short, doubtful = set[int](), set[int](), dict[int, str]()
     full = [at for at, c in enumerate(columns) if c.numeric and 2 * c.filled.sum() > n]
     for at, column in enumerate(columns):
-        words = {t for t in column.texts.tolist() if " " in t or not t[-1].isdigit()}  # Not "S12".
+        # Passing over labels such as "S12" saves most of the time on a long table.
+        words = {t for t in column.texts.tolist() if t[-1] not in "0123456789" or " " in t}
         found = {t for t in words if _OPENING.match(t) or _LABEL.fullmatch(t)}
         if not found:
             continue

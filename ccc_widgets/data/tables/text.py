@@ -119,7 +119,7 @@ def _split(text: str, start: int, separator: str, width: int, mark: str | None) 
             stream,
             sep=r"\s+" if separator == " " else separator,
             header=None,
-            names=range(max(width, 1)),
+            names=range(width + 1),
             dtype=object if mark in (None, separator) else None,
             decimal=mark if mark and mark != separator else ".",
             na_values=list(GAPS),
@@ -127,7 +127,8 @@ def _split(text: str, start: int, separator: str, width: int, mark: str | None) 
             skip_blank_lines=False,
             skipinitialspace=separator + " " in text[: start + _HEAD_CHARACTERS],
         )
-    if not isinstance(body.index, pd.RangeIndex):  # pandas makes an index of a first row's excess.
+    # pandas can cut a long row short, or make an index of its excess. The spare column shows it.
+    if body.pop(width).count() or not isinstance(body.index, pd.RangeIndex):
         raise pd.errors.ParserError("a row has more cells than expected")
     return body
 

@@ -111,6 +111,11 @@ class Fits:
         """Rows left out for a missing value, other than those outside the window."""
         return self._first.n_dropped
 
+    @property
+    def simulated(self) -> bool:
+        """Whether the experiment comes from one of the simulated samples."""
+        return self.given.x.simulated
+
     @cached_property
     def axis(self) -> Floats | None:
         """The axis on the rows in use."""
