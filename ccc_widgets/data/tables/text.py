@@ -128,8 +128,9 @@ def _split(text: str, start: int, separator: str, width: int, mark: str | None) 
             skipinitialspace=separator + " " in text[: start + _HEAD_CHARACTERS],
         )
     # pandas can cut a long row short, or make an index of its excess. The spare column shows it.
-    if body.pop(width).count() or not isinstance(body.index, pd.RangeIndex):
+    if body[width].count() or not isinstance(body.index, pd.RangeIndex):
         raise pd.errors.ParserError("a row has more cells than expected")
+    del body[width]
     return body
 
 
