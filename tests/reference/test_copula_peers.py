@@ -88,6 +88,8 @@ def test_the_papers_blood_pressures():
     assert model.screening.spearman_rho == pytest.approx(0.774, abs=5e-4)
     assert model.screening.bartlett_p == pytest.approx(0.174, abs=5e-4)
     # The plain sandwich and a parametric bootstrap both give 0.076, before the divisor n - 5.
-    on_atanh_scale = model.standard_errors["ccc"] / (1 - model.ccc.value**2)
+    families = {"marginal_x": "lognormal", "marginal_y": "lognormal", "copula": "gumbel"}
+    named = fit_copula_model(table["armsys"], table["fingsys"], **families)
+    on_atanh_scale = named.standard_errors["ccc"] / (1 - model.ccc.value**2)
     assert on_atanh_scale * math.sqrt(195 / 200) == pytest.approx(0.076, abs=5e-4)
     assert not model.poor_fit

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import TypeVar
@@ -63,9 +63,10 @@ def infer(
     proportion: float,
     confidence_level: float,
     *,
+    added: Mapping[str, float] | None = None,
     rough: bool = False,
 ) -> Inference:
-    """Combine a fit with the `influences_of` its pairs."""
+    """Combine a fit with the `influences_of` its pairs, and any variances `added` to theirs."""
     count, _, n = influences.shape
     estimates, directions = {}, {}
     for key, q in {**model.parameters(), **agreement(model, proportion, rough=rough)}.items():
@@ -76,7 +77,8 @@ def infer(
         # The plain sandwich is too small in small samples, and noisy if a few pairs dominate it.
         # Hence the divisor n - count, and Satterthwaite's degrees of freedom.
         df = np.minimum(2 / np.abs(row_sum((moves**2) ** 2) - 1 / n), n - 2)
-        estimates[key] = Uncertain(q, size * np.sqrt(n / max(n - count, 1)), df)
+        variance = size**2 * n / max(n - count, 1) + (added or {}).get(key, 0)
+        estimates[key] = Uncertain(q, np.sqrt(variance), df)
         if key in ("ccc", "tdi"):
             directions[key] = moves
     each = _level_of_each(-row_sum(directions["ccc"] * directions["tdi"]), confidence_level)

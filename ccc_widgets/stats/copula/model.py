@@ -17,6 +17,7 @@ from ccc_widgets.stats.copula.distribution import check_proportion
 from ccc_widgets.stats.copula.inference import infer, influences_of
 from ccc_widgets.stats.copula.joint import COPULAS, MARGINALS, MIN_PAIRS, Joint
 from ccc_widgets.stats.copula.result import CopulaModel
+from ccc_widgets.stats.copula.rivals import selection_variances
 from ccc_widgets.stats.copula.screening import screen
 from ccc_widgets.stats.copula.selection import CRITERIA, Selection, chosen, ranked
 from ccc_widgets.stats.copula.solve import quietly
@@ -50,7 +51,8 @@ def fit_copula_model(
     on the fitted probabilities. A family that is not named is chosen by `criterion`, 'aic' or
     'bic'. The model's CCC has a lower bound and its TDI, the `proportion` quantile of |x - y|, an
     upper one; the two hold together at `confidence_level` (Aravind and Nawarathna 2017, J Med
-    Stat Inform 5:3). Read `.notes`: they say when the model fits poorly.
+    Stat Inform 5:3), and allow for the choice of families. The `notes` say when the model fits
+    poorly.
 
     Raises `NotEstimable` for under 5 or over 2,000,000 pairs, a constant set, perfect
     dependence, or a named family that cannot apply.
@@ -59,7 +61,7 @@ def fit_copula_model(
     >>> x, y = CopulaDistribution("gumbel", 0.6).sample(200, rng=1)
     >>> model = fit_copula_model(x, y)
     >>> model.copula.family, str(model.ccc)
-    ('gumbel', '0.772 (95% CI at least 0.698)')
+    ('gumbel', '0.772 (95% CI at least 0.697)')
     """
     return estimate_copula_model(
         Pairs.of(x, y),
@@ -95,7 +97,10 @@ def estimate_copula_model(
     marginals = selection.x.marginals[first.family], selection.y.marginals[second.family]
     joint = Joint(*marginals, copulas[link.family])
     influences, checks = pairs.shared(_Latest).of(selection, joint)
-    found = infer(joint, influences, proportion, confidence_level)
+    parts = ("x", marginal_x, xs), ("y", marginal_y, ys), ("copula", copula, ranking)
+    open_choices = {part: fits for part, named, fits in parts if named is None}
+    added = selection_variances(selection, joint, open_choices, proportion)
+    found = infer(joint, influences, proportion, confidence_level, added=added)
 
     def estimate(key: str) -> Estimate:
         uncertain = found.estimates[key]

@@ -17,7 +17,7 @@ from ccc_widgets.stats.copula.fitting import (
     fit_copula,
     transformed,
 )
-from ccc_widgets.stats.copula.joint import COPULAS, MARGINALS
+from ccc_widgets.stats.copula.joint import COPULAS, MARGINALS, Joint
 from ccc_widgets.stats.copula.marginals import Marginal
 from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.pairs import Pairs
@@ -71,6 +71,7 @@ class Selection:
         self.rows = pairs.rows[order]
         self.x, self.y = Side(pairs.x[order]), Side(pairs.y[order])
         self._copulas: dict[tuple[str, str], tuple[list[FamilyFit], dict[str, Copula]]] = {}
+        self._variants: dict[tuple[Copula, str, str], tuple[Joint, float]] = {}
 
     def copulas(self, first: str, second: str) -> tuple[list[FamilyFit], dict[str, Copula]]:
         """The candidates on these two marginal families, and the copulas of those that fit."""
@@ -78,6 +79,18 @@ class Selection:
             marginals = self.x.marginals[first], self.y.marginals[second]
             self._copulas[first, second] = _fit_copulas(*marginals, self.x.values, self.y.values)
         return self._copulas[first, second]
+
+    def with_marginal(self, joint: Joint, side: str, family: str) -> tuple[Joint, float]:
+        """The model with another marginal for 'x' or 'y', and its copula's log-likelihood."""
+        key = joint.copula, side, family
+        if key not in self._variants:
+            first = self.x.marginals[family] if side == "x" else joint.x
+            second = self.y.marginals[family] if side == "y" else joint.y
+            blocks = transformed(first, second, self.x.values, self.y.values)
+            fits = fit_copula(type(joint.copula), blocks, joint.copula)
+            loglik = -math.inf if fits.reasons[0] else fits.loglik.item()
+            self._variants[key] = Joint(first, second, fits.copula), loglik
+        return self._variants[key]
 
 
 def ranked(candidates: Iterable[FamilyFit], criterion: str) -> tuple[FamilyFit, ...]:

@@ -71,6 +71,22 @@ def test_standard_errors_match_refitting(first, second, copula):
     assert fit.standard_errors == pytest.approx(dict(errors[list(fit.standard_errors)]), rel=0.02)
 
 
+@pytest.mark.parametrize(("part", "families"), [("copula", COPULAS), ("marginal_y", MARGINALS)])
+def test_a_close_choice_of_family_widens_the_bounds(part, families):
+    x, y, named = X[:25], Y[:25], {**NORMAL, part: None}
+    fit = fit_copula_model(x, y, **named)
+    each = {family: fit_copula_model(x, y, **{**named, part: family}) for family in families}
+    best = each[getattr(fit, part).family]
+    odds = np.exp([-(other.marginal_y.aic + other.copula.aic) / 2 for other in each.values()])
+    weights = np.where(odds > 0.02 * odds.sum(), odds / odds.sum(), 0)
+    shifts = np.log([other.tdi.value / best.tdi.value for other in each.values()])
+    added = (fit.standard_errors["tdi"] ** 2 - best.standard_errors["tdi"] ** 2) / fit.tdi.value**2
+    assert added == pytest.approx(weights @ shifts**2, rel=0.02)
+    assert fit.tdi.value == best.tdi.value
+    assert fit.tdi.high > best.tdi.high
+    assert fit.ccc.low < best.ccc.low
+
+
 def test_bounds_lie_between_one_at_a_time_and_bonferroni():
     fit = fit_copula_model(*CopulaDistribution("frank", 0.6).sample(5000, rng=1))
     ccc, tdi, errors = fit.ccc, fit.tdi, fit.standard_errors
@@ -205,9 +221,12 @@ def test_other_options_reuse_the_candidates(monkeypatch):
     options = {"copula": "joe", "proportion": 0.8, "criterion": "bic"}
     expected = figures(fit_copula_model(X, Y, **options))
     model.estimate_copula_model(pairs)
-    monkeypatch.delattr(selection, "fit_copula")
+    monkeypatch.delattr(selection, "_fit_copulas")
     monkeypatch.delattr(selection.Side, "_fit")
     assert figures(model.estimate_copula_model(pairs, **options)) == expected
+    monkeypatch.delattr(selection, "fit_copula")
+    monkeypatch.delattr(model, "influences_of")
+    assert model.estimate_copula_model(pairs, copula="joe").tdi.value > expected[3]
 
 
 def test_student_copula_at_its_normal_limit():
