@@ -1,3 +1,4 @@
+from . import lessons as lessons
 from . import samples as samples
 from .data.tables.read import load_table as load_table
 from .data.tables.read import read_table as read_table
@@ -24,4 +25,7 @@ from .stats.sample_size import bland_altman_sample_size as bland_altman_sample_s
 from .stats.tdi import coverage_probability as coverage_probability
 from .stats.tdi import tdi as tdi
 from .stats.verdict import judge_agreement as judge_agreement
+from .widgets.app.app import AgreementApp as AgreementApp
 from .widgets.explorer.explorer import ConcordanceExplorer as ConcordanceExplorer
+from .widgets.ranking import FitRanking as FitRanking
+from .widgets.study import CopulaStudy as CopulaStudy

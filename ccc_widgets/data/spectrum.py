@@ -5,8 +5,9 @@ import math
 import numpy as np
 import pandas as pd
 
-from ccc_widgets.data.simulation import Seed, simulated
+from ccc_widgets.data.simulation import simulated
 from ccc_widgets.stats.arrays import Floats
+from ccc_widgets.stats.options import Seed, generator_of
 
 _POINTS = 2001
 _CENTRE, _SWEEP = 3480.0, 70.0
@@ -27,7 +28,7 @@ def epr_spectrum(*, rng: Seed = 0) -> pd.DataFrame:
     return simulated(
         {
             "field_G": field,
-            "experiment": true + _NOISE * _filtered_noise(np.random.default_rng(rng)),
+            "experiment": true + _NOISE * _filtered_noise(generator_of(rng)),
             "true parameters": true,
             "lines 1% too wide": _lines(field, width=1.01 * _WIDTH),
             "lines 30% too wide": _lines(field, width=1.3 * _WIDTH),

@@ -20,7 +20,7 @@ _CHARACTER_WIDTH = 6.3
 class ReportsGestures:
     """Tells `gesture` when the browser, and not the kernel, has changed a widget."""
 
-    gesture: Callable[[], None] | None = None
+    gesture: Callable[[], object] | None = None
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
         super().set_state(sync_data)  # type: ignore[misc]
@@ -35,12 +35,12 @@ class _Scale(ReportsGestures, bq.LinearScale):  # type: ignore[misc]
 class LivePlot(w.VBox):  # type: ignore[misc]
     """A figure with its legend and notes. It keeps one mark for each name of a layer."""
 
-    def __init__(self, *, height: int = 250, width: int = 300, square: bool = False) -> None:
-        """A square plot has a fixed size; any other grows from `width` to fill its row."""
+    def __init__(self, *, height: int = 250, width: int | None = 300, square: bool = False) -> None:
+        """A square plot has a fixed size. Any other grows from `width`, or has a row to itself."""
         self.scene: Scene | None = None
         self.marks: dict[str, bq.Mark] = {}
         self.scales = {side: _Scale(min=0, max=1, allow_padding=False) for side in "xy"}
-        self._height, self._width = height, height + _WIDER_THAN_TALL if square else width
+        self._height, self._width = height, height + _WIDER_THAN_TALL if square else width or 560
         self._legend = w.HTML()
         self.figure = bq.Figure(
             axes=[
@@ -55,7 +55,9 @@ class LivePlot(w.VBox):  # type: ignore[misc]
         if square:  # The plot area is then square, whatever room the page leaves for the figure.
             ratio = self._width / height
             self.figure.min_aspect_ratio = self.figure.max_aspect_ratio = ratio
-        layout = {"flex": f"0 0 {self._width}px" if square else f"1 1 {self._width}px"}
+        layout = {
+            "flex": f"0 0 {self._width}px" if square else f"1 1 {width}px" if width else "none"
+        }
         super().__init__([self.figure, self._legend], layout=layout)
 
     def show(self, scene: Scene) -> None:

@@ -13,11 +13,15 @@ from ccc_widgets.scene import Block, Sentence, Table
 
 
 class LiveText(w.HTML):  # type: ignore[misc]
+    failed = False
+
     def show(self, blocks: Iterable[Block]) -> None:
         assign(self, value=blocks_html(blocks))
+        self.failed = False
 
     def fail(self, reason: str) -> None:
         self.show([Sentence(reason, "warning")])
+        self.failed = True
 
 
 class _Select(ReportsGestures, w.SelectMultiple):  # type: ignore[misc]

@@ -14,6 +14,10 @@ QUICK_PAIRS = 20_000
 """Up to this many pairs, work of order n log n is over before anyone would notice."""
 
 
+class Pending(Exception):
+    """A result has been left for later."""
+
+
 class Backlog:
     """Outside `collect()` everything is computed at once, as a script or a report needs."""
 
@@ -32,9 +36,13 @@ class Backlog:
 
     def texts(self, estimate: Estimate) -> tuple[str, str]:
         """An estimate's value and interval; the interval may read "pending"."""
-        costly = estimate.resampled or estimate.n > QUICK_PAIRS
-        wait = not (estimate.pending and self.puts_off(lambda: estimate.interval, costly))
-        return estimate.texts(wait=wait)
+        try:
+            if estimate.pending:
+                costly = estimate.resampled or estimate.n > QUICK_PAIRS
+                self.wait_for(lambda: estimate.interval, costly)
+        except Pending:
+            return estimate.texts(wait=False)
+        return estimate.texts()
 
     def result(
         self,
@@ -42,20 +50,19 @@ class Backlog:
         estimator: Callable[..., _T],
         quick: int = QUICK_PAIRS,
         **options: Hashable,
-    ) -> _T | None:
-        """A cached result, or None while it is pending."""
+    ) -> _T:
+        """A cached result. Raises `Pending` if it is left for later."""
 
         def job() -> None:
             with suppress(DataError, NotEstimable):  # The cache keeps the refusal for the view.
                 cache.get(estimator, **options)
 
-        if not cache.holds(estimator, **options) and self.puts_off(job, cache.pairs.n > quick):
-            return None
+        if not cache.holds(estimator, **options):
+            self.wait_for(job, cache.pairs.n > quick)
         return cache.get(estimator, **options)
 
-    def puts_off(self, job: Callable[[], object], costly: bool) -> bool:
-        """Take on a job if it is costly and someone will come back for it."""
-        if self._jobs is None or not costly:
-            return False
-        self._jobs.append(job)
-        return True
+    def wait_for(self, job: Callable[[], object], costly: bool) -> None:
+        """Take on a job and raise `Pending`, if it is costly and someone will come back for it."""
+        if self._jobs is not None and costly:
+            self._jobs.append(job)
+            raise Pending

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import numpy as np
 
 from ccc_widgets.state.cache import Cache
+from ccc_widgets.state.sources import Labels
 from ccc_widgets.stats.arrays import Flags
-from ccc_widgets.stats.columns import Column, as_column
-from ccc_widgets.stats.errors import DataError
+from ccc_widgets.stats.columns import Column, as_column, check_aligned
 from ccc_widgets.stats.pairs import Pairs
 
 
@@ -21,6 +19,9 @@ class Dataset:
 
     x: Column
     y: Column
+    subject: Labels | None
+    others: tuple[Column, ...]
+    """Readings of the same rows by further methods."""
     cache: Cache
     original: Dataset | None = None
     """The data as given, if points have been moved since."""
@@ -28,8 +29,17 @@ class Dataset:
     _subsets: dict[str, tuple[tuple[int, ...], Cache]] = field(default_factory=dict, init=False)
 
     @classmethod
-    def of(cls, x: Column, y: Column, names: tuple[str, str]) -> Dataset:
-        return cls(x, y, Cache(Pairs.of(replace(x, name=names[0]), replace(y, name=names[1]))))
+    def of(
+        cls,
+        names: tuple[str, str],
+        x: Column,
+        y: Column,
+        subject: Labels | None,
+        others: tuple[Column, ...],
+    ) -> Dataset:
+        pairs = Pairs.of(replace(x, name=names[0]), replace(y, name=names[1]), subject)
+        check_aligned({"x": x, "y": y} | {f"others[{c.name!r}]": c for c in others})
+        return cls(x, y, subject, others, Cache(pairs))
 
     def named(self, names: tuple[str, str]) -> Dataset:
         """The same data, with results that speak of them by these names."""
@@ -46,7 +56,9 @@ class Dataset:
             values[row] = value
             columns.append(replace(column, values=as_column(values, argument).values))
         pairs = self.cache.pairs
-        altered = Dataset.of(columns[0], columns[1], (pairs.x_name, pairs.y_name))
+        altered = Dataset.of(
+            (pairs.x_name, pairs.y_name), columns[0], columns[1], self.subject, self.others
+        )
         moved = tuple(sorted({*self.moved, row}))
         return replace(altered, original=self.original or self, moved=moved)
 
@@ -67,24 +79,3 @@ class Dataset:
         flags[np.array(rows, dtype=np.intp)] = True
         kept = self.cache.pairs.kept
         return flags if kept is None else flags[kept]
-
-
-def column_from(source: object, argument: str, data: Any = None) -> Column:
-    """A column given as values, or by its name in the table `data`."""
-    if data is None and isinstance(source, str):
-        raise DataError(f"{argument} is the name {source!r}; pass the table that has it as data=.")
-    if data is None or not isinstance(source, str | int):
-        return as_column(source, argument)
-    return replace(as_column(named_in(data, source, argument), argument), name=str(source))
-
-
-def named_in(data: Any, name: str | int, argument: str) -> Any:
-    """The values of one column of a table."""
-    if not (isinstance(data, Mapping) or hasattr(data, "columns")):
-        raise DataError(f"data must be a DataFrame or a mapping; got {type(data).__name__}.")
-    names = list(data if isinstance(data, Mapping) else data.columns)
-    if names.count(name) != 1:
-        problem = "several columns" if name in names else "no column"
-        listed = ", ".join(map(repr, names[:20])) + (", …" if len(names) > 20 else "")
-        raise DataError(f"{argument}: data has {problem} named {name!r}. Its columns are {listed}.")
-    return data[name]

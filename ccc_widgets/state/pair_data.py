@@ -8,28 +8,44 @@ from typing import Any
 from traitlets import Bunch, HasTraits, TraitType, observe
 
 from ccc_widgets.state.cache import Cache
-from ccc_widgets.state.dataset import Dataset, column_from
+from ccc_widgets.state.dataset import Dataset
+from ccc_widgets.state.sources import column_from, labels_from, others_from
 from ccc_widgets.state.traits import Checked, SettingError, check_rows, check_text
 from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.columns import LARGEST, Column
+from ccc_widgets.stats.columns import LARGEST
 from ccc_widgets.stats.digits import count_text
 from ccc_widgets.stats.errors import DataError
 from ccc_widgets.stats.options import check_number
 from ccc_widgets.stats.pairs import MIN_PAIRS
 
 Rows = tuple[int, ...]
+_PARTS = ("x", "y", "subject", "others")
 
 
 class _Side(TraitType[Floats, Any]):
     """`x` or `y`. Both are read from the data set, so they can never be out of step."""
 
     def get(self, obj: Any, cls: object = None) -> Floats:
-        column: Column = getattr(obj.dataset, str(self.name))
-        return column.values
+        values: Floats = _values(obj.dataset, str(self.name))
+        return values
 
     def set(self, obj: Any, value: Any) -> None:
         if value is not self.get(obj):
             obj._assign({self.name: column_from(value, str(self.name))})
+
+
+class _Subject(TraitType[Any, Any]):
+    def get(self, obj: Any, cls: object = None) -> Any:
+        return _values(obj.dataset, "subject")
+
+    def set(self, obj: Any, value: Any) -> None:
+        if value is not self.get(obj):
+            obj._assign({"subject": labels_from(value)})
+
+
+def _values(dataset: Dataset, name: str) -> Any:
+    column = getattr(dataset, name)
+    return column and (column.given if name == "subject" else column.values)
 
 
 class _Rows(TraitType[Rows, Any]):
@@ -58,6 +74,7 @@ class PairData(HasTraits):
 
     x = _Side(help="The reference method or the observations, as a read-only float64 copy.")
     y = _Side(help="The new method or the fit, as a read-only float64 copy.")
+    subject = _Subject(help="Each row's subject, or None if the rows are independent.")
     x_label = Checked("x", check_text, "The name of x in plots and tables.")
     y_label = Checked("y", check_text, "The name of y in plots and tables.")
     selected = _Rows(help="Positions of the selected rows, in the data as given.")
@@ -70,14 +87,18 @@ class PairData(HasTraits):
 
     _dataset: Dataset | None = None
     _counted: tuple[Rows, Rows, int] = ((), (), 0)
-    _staged: dict[str, Column] | None = None
+    _staged: dict[str, Any] | None = None
 
-    def set_data(self, x: Any, y: Any, *, data: Any = None) -> None:
-        """Replace both sets at once, by values or by the names of two columns of `data`.
+    def set_data(
+        self, x: Any, y: Any, *, data: Any = None, subject: Any = None, others: Any = ()
+    ) -> None:
+        """Replace all the data at once, by values or by the names of columns of `data`.
 
-        The selection and the exclusions are cleared.
+        `subject` has a label for each row, where several rows come from one subject. `others`
+        holds further methods for the overall CCC. The selection and exclusions are cleared.
         """
-        self._assign({"x": column_from(x, "x", data), "y": column_from(y, "y", data)})
+        parts = {"subject": labels_from(subject, data), "others": others_from(others, data)}
+        self._assign({"x": column_from(x, "x", data), "y": column_from(y, "y", data), **parts})
 
     def exclude(self, rows: Any = None, reason: str = "") -> None:
         """Leave rows (by default the selected ones) out of the statistics."""
@@ -139,7 +160,7 @@ class PairData(HasTraits):
             yield
             return
         with super().hold_trait_notifications():
-            staged: dict[str, Column] = {}
+            staged: dict[str, Any] = {}
             self._staged = staged
             try:
                 yield
@@ -154,13 +175,15 @@ class PairData(HasTraits):
             reasons = self.exclusion_reasons.items()
             self.exclusion_reasons = {row: text for row, text in reasons if row not in stale}
 
-    def _assign(self, columns: dict[str, Column]) -> None:
+    def _assign(self, columns: dict[str, Any]) -> None:
         if self._staged is not None:
             self._staged.update(columns)
             return
-        # A column that is kept goes back to its values as given: new data end a "what if".
+        fresh = "x" in columns or "y" in columns
+        # A column that is kept goes back to its values as given: a change ends a "what if".
         old = self._dataset and (self._dataset.original or self._dataset)
-        x, y = (columns.get(side) or getattr(old, side) for side in "xy")
+        parts = {p: columns[p] if p in columns else getattr(old, p) for p in _PARTS}
+        x, y = parts["x"], parts["y"]
         if len(columns) == 1 and len(x.values) != len(y.values):
             raise SettingError(
                 f"x has {len(x.values):,} values and y has {len(y.values):,}. To change the "
@@ -169,10 +192,10 @@ class PairData(HasTraits):
         x_label = _label(self.x_label, old.x.name if old else None, x.name, "x")
         y_label = _label(self.y_label, old.y.name if old else None, y.name, "y")
         try:
-            dataset = Dataset.of(x, y, (x_label or "x", y_label or "y"))
+            dataset = Dataset.of((x_label or "x", y_label or "y"), **parts)
         except DataError as error:
             raise SettingError(*error.args) from None
-        self._install(dataset, x_label=x_label, y_label=y_label, **self._cleared())
+        self._install(dataset, x_label=x_label, y_label=y_label, **self._cleared() if fresh else {})
 
     def _cleared(self) -> dict[str, object]:
         """The traits that belong to the old data, and what new data set them to."""
@@ -181,8 +204,8 @@ class PairData(HasTraits):
     def _install(self, dataset: Dataset, **traits: object) -> None:
         with self.hold_trait_notifications():
             old, self._dataset = self._dataset, dataset
-            for side in "xy" if old is not None else "":
-                before, after = getattr(old, side).values, getattr(dataset, side).values
+            for side in ("x", "y", "subject"):
+                before, after = _values(old or dataset, side), _values(dataset, side)
                 if after is not before:
                     change = Bunch(name=side, old=before, new=after, owner=self, type="change")
                     self.notify_change(change)

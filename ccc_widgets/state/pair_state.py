@@ -5,17 +5,20 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any
 
+from traitlets import observe
+
 from ccc_widgets.state.appearance import Appearance
-from ccc_widgets.state.backlog import Backlog
+from ccc_widgets.state.base import State
 from ccc_widgets.state.cache import Cache
+from ccc_widgets.state.comparison import ComparisonOptions
+from ccc_widgets.state.copula import CopulaOptions
 from ccc_widgets.state.pair_data import PairData
 from ccc_widgets.state.traits import (
     Checked,
     Choice,
     Number,
-    check_keywords,
-    check_seed,
     check_switch,
+    check_texts,
 )
 from ccc_widgets.stats.concordance import STANDARD_DELTAS, Concordance, estimate_concordance
 from ccc_widgets.stats.errors import DataError, NotEstimable
@@ -45,27 +48,32 @@ def _check_zoom(value: Any, name: str) -> Mapping[str, Frame]:
     )
 
 
-class PairState(PairData, Appearance):
+class PairState(PairData, ComparisonOptions, CopulaOptions, Appearance, State):
     """Paired measurements with the options of their analysis."""
 
     delta = Number(1.0, MIN_DELTA, MAX_DELTA, "The power δ of King's coefficient.")
-    confidence_level = Number(0.95, 0.5, 0.9999, "The level of every confidence interval.")
     show_bland_altman = Checked(True, check_switch, "Whether the Bland-Altman plot is shown.")
     show_mcd = Checked(False, check_switch, "Whether the MCD coefficient and outliers are shown.")
-    seed = Checked(0, check_seed, "The seed of every bootstrap.")
+    data_notes = Checked[tuple[str, ...]](
+        (), check_texts, "What a report should say about the data, such as where they came from."
+    )
     mode = Choice("click", MODES, "What the mouse does on the plots.")
     zoom = Checked[Mapping[str, Frame]](
         MappingProxyType({}), _check_zoom, "(left, right, bottom, top) of each zoomed plot."
     )
 
-    def __init__(self, x: Any, y: Any, *, data: Any = None, **traits: Any) -> None:
-        check_keywords(type(self), traits)
-        self.backlog = Backlog()
-        # Data and options are checked before a widget opens its connection to the browser.
-        self.set_data(x, y, data=data)
-        for name, value in traits.items():
-            setattr(self, name, value)
-        super().__init__()
+    def __init__(
+        self,
+        x: Any,
+        y: Any,
+        *,
+        data: Any = None,
+        subject: Any = None,
+        others: Any = (),
+        **traits: Any,
+    ) -> None:
+        self.set_data(x, y, data=data, subject=subject, others=others)
+        super().__init__(**traits)
 
     @property
     def result(self) -> Concordance:
@@ -77,8 +85,9 @@ class PairState(PairData, Appearance):
         rest = cache.get(estimate_concordance, deltas=(), confidence_level=self.confidence_level)
         return rest.with_king({d: self._king(cache, d) for d in (*STANDARD_DELTAS, self.delta)})
 
-    def mcd_options(self) -> dict[str, Any]:
-        return {"confidence_level": self.confidence_level, "seed": self.seed}
+    @observe("scale", "against")
+    def _forget_zoom(self, _: object) -> None:
+        self.zoom = {plot: frame for plot, frame in self.zoom.items() if plot != "bland_altman"}
 
     def _king(self, cache: Cache, delta: float) -> Estimate:
         try:
@@ -87,4 +96,4 @@ class PairState(PairData, Appearance):
             return MISSING
 
     def _cleared(self) -> dict[str, object]:
-        return {**super()._cleared(), "zoom": {}}
+        return {**super()._cleared(), "zoom": {}, "data_notes": ()}

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Collection, Set
-from difflib import get_close_matches
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -68,6 +67,12 @@ def check_text(value: object, name: str) -> str:
     raise DataError(f"{name} must be text; got {value!r}.")
 
 
+def check_texts(value: object, name: str) -> tuple[str, ...]:
+    """One text or several."""
+    listed = value if isinstance(value, list | tuple) else [value]
+    return tuple(dict.fromkeys(check_text(item, f"each of {name}") for item in listed))
+
+
 def check_color(value: object, name: str) -> str:
     """Accept the colours that browsers and image libraries read alike."""
     if isinstance(value, str) and (
@@ -96,12 +101,3 @@ def check_rows(value: Any, name: str, count: int) -> tuple[int, ...]:
         raise DataError(f"{name} holds {outside[0]}, but row positions run from 0 to {count - 1}.")
     rows = np.sort(rows, axis=None)
     return tuple(rows[np.diff(rows.astype(np.intp), prepend=-1) > 0].tolist())
-
-
-def check_keywords(owner: type[HasTraits], keywords: Collection[str]) -> None:
-    """Refuse a misspelt keyword, about which traitlets would only warn."""
-    known = owner.class_trait_names()
-    for keyword in keywords:
-        if keyword not in known:
-            hint = "".join(f" Did you mean {n!r}?" for n in get_close_matches(keyword, known, 1))
-            raise TypeError(f"{owner.__name__} has no option {keyword!r}.{hint}")

@@ -12,8 +12,9 @@ from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.estimate import NO_INTERVAL, Estimate
 from ccc_widgets.stats.lin import coefficient
 from ccc_widgets.stats.mcd_search import Ellipses, concentrate, search, terms_of
-from ccc_widgets.stats.options import check_level
+from ccc_widgets.stats.options import Seed, check_level, seed_of
 from ccc_widgets.stats.pairs import Pairs
+from ccc_widgets.stats.subjects import refuse_subjects
 
 FRACTION = 0.75
 RESAMPLES = 999
@@ -41,7 +42,7 @@ def mcd_ccc(
     y: ArrayLike,
     *,
     confidence_level: float = 0.95,
-    rng: int | np.random.Generator | None = 0,
+    rng: Seed = 0,
 ) -> Estimate:
     """A concordance coefficient that up to a quarter of wild pairs cannot carry off.
 
@@ -56,8 +57,8 @@ def mcd_ccc(
     >>> round(mcd_ccc(x, [11, 19, 33, 41, 51, 58, 72, 8]).value, 3)
     0.999
     """
-    seed = int(np.random.default_rng(rng).integers(2**63)) if not isinstance(rng, int) else rng
-    return estimate_mcd(Pairs.of(x, y), confidence_level=check_level(confidence_level), seed=seed)
+    level = check_level(confidence_level)
+    return estimate_mcd(Pairs.of(x, y), confidence_level=level, seed=seed_of(rng))
 
 
 def estimate_mcd(pairs: Pairs, *, confidence_level: float = 0.95, seed: int = 0) -> Estimate:
@@ -80,6 +81,7 @@ def subset_size(n: int) -> int:
 
 class _Solution:
     def __init__(self, pairs: Pairs) -> None:
+        refuse_subjects(pairs.subjects, "the MCD coefficient", "Use King's coefficient.")
         n = pairs.n
         if n < MIN_PAIRS:
             raise NotEstimable(f"The MCD coefficient needs at least {MIN_PAIRS} pairs; got {n}.")

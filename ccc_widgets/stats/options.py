@@ -1,9 +1,13 @@
 """Checks of the options that statistics take."""
 
 from collections.abc import Collection
-from numbers import Real
+from numbers import Integral, Real
+
+import numpy as np
 
 from ccc_widgets.stats.errors import DataError
+
+Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 
 def check_number(
@@ -28,3 +32,24 @@ def check_choice(value: object, argument: str, choices: Collection[str]) -> str:
     if isinstance(value, str) and value in choices:
         return value
     raise DataError(f"{argument} must be one of {', '.join(map(repr, choices))}; got {value!r}.")
+
+
+def check_count(value: object, argument: str, low: int, high: int) -> int:
+    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
+        return int(value)
+    raise DataError(f"{argument} must be a whole number from {low:,} to {high:,}; got {value!r}.")
+
+
+def generator_of(rng: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError):
+        raise DataError(
+            f"rng must be a whole number from 0 up, a NumPy Generator or None; got {rng!r}."
+        ) from None
+
+
+def seed_of(rng: Seed) -> int:
+    """A whole number that repeats the work: `rng` itself if it is one, or else drawn from it."""
+    drawn = int(generator_of(rng).integers(2**63))
+    return int(rng) if isinstance(rng, Integral) else drawn

@@ -11,7 +11,7 @@ from ccc_widgets.stats.arrays import Flags, Floats, Ints
 from ccc_widgets.stats.pairs import Pairs
 
 Plane = Callable[[Pairs], tuple[Floats, Floats]]
-"""Gives each pair its place in a plot. Equal planes must compare equal."""
+"""Gives each pair its place in a plot, or a height of NaN. Equal planes must compare equal."""
 
 MOST_POINTS = 3000
 OUTLYING_POINTS = 300
@@ -29,7 +29,7 @@ class Cloud:
 def extent_of(pairs: Pairs, *, plane: Plane) -> Frame:
     """The smallest frame that holds every pair."""
     x, y = plane(pairs)
-    return float(x.min()), float(x.max()), float(y.min()), float(y.max())
+    return float(x.min()), float(x.max()), float(np.fmin.reduce(y)), float(np.fmax.reduce(y))
 
 
 def inside(x: Floats, y: Floats, frame: Frame) -> Flags:
@@ -41,7 +41,8 @@ def cloud_of(pairs: Pairs, *, plane: Plane, frame: Frame | None, most: int = MOS
     """What to draw of these pairs within a frame, or all of them if there is none."""
     x, y = plane(pairs)
     rows = pairs.rows
-    if frame is not None and not (shown := inside(x, y, frame)).all():
+    shown = np.isfinite(y) if frame is None else inside(x, y, frame)
+    if not shown.all():
         x, y, rows = x[shown], y[shown], rows[shown]
     if frame is None or len(x) <= most:
         return Cloud(x, y, rows)

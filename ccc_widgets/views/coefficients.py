@@ -7,20 +7,22 @@ from functools import partial
 import numpy as np
 
 from ccc_widgets.scene import BLUE, GREY, VERMILION, Axis, Block, Line, Points, Scene, Sentence
+from ccc_widgets.state.backlog import Pending
 from ccc_widgets.state.cache import Cache
 from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.stats.arrays import frozen
 from ccc_widgets.stats.concordance import STANDARD_DELTAS, king_entry
 from ccc_widgets.stats.errors import NotEstimable
-from ccc_widgets.stats.estimate import MISSING
+from ccc_widgets.stats.estimate import MISSING, Estimate
 from ccc_widgets.stats.king import MAX_DELTA, MIN_DELTA, king_curve, normal_curve
-from ccc_widgets.stats.mcd import estimate_mcd
 from ccc_widgets.stats.pairs import Pairs
 from ccc_widgets.stats.result import Entry
+from ccc_widgets.views.analyses import mcd
 from ccc_widgets.views.frames import axis_for
 from ccc_widgets.views.tables import results_table
 
-_DELTAS = frozen(np.linspace(MIN_DELTA, MAX_DELTA, 31))
+DELTAS = frozen(np.linspace(MIN_DELTA, MAX_DELTA, 31))
+DELTA_AXIS = Axis("δ", MIN_DELTA - 0.04, MAX_DELTA + 0.04)
 
 
 def coefficient_finding(state: PairState) -> list[Block]:
@@ -53,21 +55,19 @@ def delta_curve(state: PairState) -> Scene:
     """King's coefficient against δ, beside what normal data with the same Lin's CCC give."""
     observed = state.included.get(_curve)
     result = state.result
-    expected = normal_curve(result.lin.value, _DELTAS)
+    expected = normal_curve(result.lin.value, DELTAS)
     here = np.array([state.delta]), np.array([result.king[state.delta].value])
     layers = (
-        Line("normal", _DELTAS, expected, GREY, 1.5, "dashed", legend="if normal, no bias"),
-        Line("observed", _DELTAS, observed, BLUE, 2, legend="these data"),
+        Line("normal", DELTAS, expected, GREY, 1.5, "dashed", legend="if normal, no bias"),
+        Line("observed", DELTAS, observed, BLUE, 2, legend="these data"),
         Points("slider", *here, VERMILION, size=70, opacity=1),
     )
     y = axis_for("King's CCC", observed, expected, share=0.1)
-    return Scene(
-        "The coefficient against δ", Axis("δ", MIN_DELTA - 0.04, MAX_DELTA + 0.04), y, layers
-    )
+    return Scene("The coefficient against δ", DELTA_AXIS, y, layers)
 
 
 def _curve(pairs: Pairs) -> np.ndarray:
-    return king_curve(pairs, _DELTAS)
+    return king_curve(pairs, DELTAS)
 
 
 def _coefficients(state: PairState, notes: list[str], cache: Cache) -> list[Entry]:
@@ -82,12 +82,15 @@ def _coefficients(state: PairState, notes: list[str], cache: Cache) -> list[Entr
         known["cb"],
     ]
     if state.show_mcd:
+        robust: Estimate | str
         try:
-            mcd = state.backlog.result(cache, estimate_mcd, **state.mcd_options())
+            robust = mcd(state, cache)
+        except Pending:
+            robust = "pending"
         except NotEstimable as reason:
-            mcd = MISSING
+            robust = MISSING
             notes += [str(reason)] if cache is state.included else []
-        entries.append(Entry("mcd", "MCD CCC (robust)", "pending" if mcd is None else mcd))
+        entries.append(Entry("mcd", "MCD CCC (robust)", robust))
     return entries
 
 

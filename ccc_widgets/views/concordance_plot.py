@@ -3,12 +3,15 @@
 import numpy as np
 
 from ccc_widgets.scene import Axis, Band, Layer, Line, Scene
+from ccc_widgets.state.backlog import Pending
 from ccc_widgets.state.pair_state import Frame, PairState
 from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.errors import NotEstimable
-from ccc_widgets.stats.line import LineFit, estimate_line
+from ccc_widgets.stats.line import LINE_METHODS, LineFit
 from ccc_widgets.stats.pairs import Pairs
-from ccc_widgets.views.frames import ends
+from ccc_widgets.views.analyses import fitted_line
+from ccc_widgets.views.bland_altman_plot import acceptance_line
+from ccc_widgets.views.frames import clipped, ends
 from ccc_widgets.views.pair_layers import home_frame, pair_layers
 
 
@@ -32,23 +35,33 @@ def concordance_plot(state: PairState) -> Scene:
     )
     layers.append(identity)
     try:
-        layers += _fit_layers(state, x)
+        layers += _fit_layers(state, x, y)
     except NotEstimable as reason:
         notes.append(str(reason))
+    except Pending:
+        notes.append("The fitted line is pending.")
+    if acceptance := state.acceptance:
+        grid = acceptance.grid(x.low, x.high, "reference")
+        layers.append(acceptance_line(grid, *acceptance.allowed_y(grid)))
     return Scene("Concordance", x, y, tuple(layers), square=True, notes=tuple(notes))
 
 
 def equation(line: LineFit) -> str:
     """The fitted line, to the digits that its intervals support."""
-    intercept, slope = line.intercept.texts(wait=False)[0], line.slope.texts(wait=False)[0]
+    intercept, slope = line.intercept.texts()[0], line.slope.texts()[0]
     sign = "−" if slope.startswith("−") else "+"
     return f"y = {intercept} {sign} {slope.lstrip('−')} x"
 
 
+def square_frame(state: PairState) -> Frame:
+    """A frame around all the pairs, with the same limits on both axes."""
+    left, right, bottom, top = home_frame(state, concordance_plane)
+    return (min(left, bottom), max(right, top)) * 2
+
+
 def _frame(state: PairState) -> Frame:
     if "concordance" not in state.zoom:
-        left, right, bottom, top = home_frame(state, concordance_plane)
-        return (min(left, bottom), max(right, top)) * 2
+        return square_frame(state)
     left, right, bottom, top = state.zoom["concordance"]
     excess = (right - left) - (top - bottom)
     if abs(excess) > 1e-6 * (right - left):
@@ -56,18 +69,13 @@ def _frame(state: PairState) -> Frame:
     return left, right, bottom, top
 
 
-def _fit_layers(state: PairState, x: Axis) -> list[Layer]:
-    line = state.included.get(estimate_line, confidence_level=state.confidence_level)
+def _fit_layers(state: PairState, x: Axis, y: Axis) -> list[Layer]:
+    line = fitted_line(state, state.included)
+    name = "" if line.method == "ols" else f"{LINE_METHODS[line.method]}: "
+    style = state.fit_color, state.fit_width, state.fit_style
+    fit = Line("fit", ends(x), line.predict(ends(x)), *style, legend=name + equation(line))
     levels = np.linspace(x.low, x.high, 61)
-    return [
-        Band("fit band", levels, *line.band(levels), state.fit_color, 0.18),
-        Line(
-            "fit",
-            ends(x),
-            line.predict(ends(x)),
-            state.fit_color,
-            state.fit_width,
-            state.fit_style,
-            legend=equation(line),
-        ),
-    ]
+    low, high = (clipped(edge, y) for edge in line.band(levels))
+    if np.isnan(low).any():
+        return [fit]
+    return [Band("fit band", levels, low, high, state.fit_color, 0.18), fit]

@@ -36,3 +36,15 @@ def at(axis: Axis, share: float) -> float:
 
 def ends(axis: Axis) -> np.ndarray:
     return np.array([axis.low, axis.high])
+
+
+def clipped(values: np.ndarray, axis: Axis) -> np.ndarray:
+    """Bring infinite and far values in to where they can be drawn, but are still out of view."""
+    reach = 100 * (axis.high - axis.low)
+    near: np.ndarray = np.clip(values, axis.low - reach, axis.high + reach)
+    return near
+
+
+def joined(*lines: np.ndarray) -> np.ndarray:
+    """One coordinate of several lines, for one layer."""
+    return np.concatenate([np.empty(0), *(np.append(line, np.nan) for line in lines)])[:-1]

@@ -1,11 +1,11 @@
 """The user's pairs in a plot: included, excluded, outlying, moved and selected."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from ccc_widgets.scene import GREEN, GREY, ORANGE, PURPLE, Density, Layer, Points
+from ccc_widgets.state.backlog import Pending
 from ccc_widgets.state.cache import Cache
 from ccc_widgets.state.pair_state import Frame, PairState
 from ccc_widgets.stats.arrays import Ints
@@ -88,10 +88,11 @@ def pair_layers(state: PairState, plane: Plane, frame: Frame) -> tuple[list[Laye
 
 
 def _outliers(state: PairState) -> Cache | None:
-    with suppress(NotEstimable):  # The table gives the reason.
-        if state.backlog.result(state.included, fit_mcd) is not None:
-            return state.included.get(_outlying_pairs)
-    return None
+    try:
+        state.backlog.result(state.included, fit_mcd)
+    except (NotEstimable, Pending):  # The table says which.
+        return None
+    return state.included.get(_outlying_pairs)
 
 
 def _outlying_pairs(pairs: Pairs) -> Cache:

@@ -3,9 +3,9 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
-from contextlib import suppress
 
 from ccc_widgets.scene import Block, Row, Sentence, Table
+from ccc_widgets.state.backlog import Pending
 from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.stats.digits import DASH, count_text, decimals_for, number_text
 from ccc_widgets.stats.errors import NotEstimable
@@ -18,24 +18,27 @@ def point_details(state: PairState, row: int) -> list[Block]:
     """What hovering over a point shows."""
     pairs = state.included.pairs
     names = (state.x_label, state.y_label, f"{state.x_label} − {state.y_label}")
-    lines = list(zip(names, _values(state, row), strict=True))
+    lines = list(zip(names, values_of(state, row), strict=True))
+    if state.subject is not None:
+        lines.insert(0, ("Subject", str(state.subject[row])))
     if _holds(state.excluded, row):
         lines.append(("Excluded", state.exclusion_reasons.get(row, "no reason given")))
     else:
         position = row if pairs.kept is None else bisect_left(pairs.kept, row)
         for delta in dict.fromkeys((2.0, state.delta)):
-            with suppress(NotEstimable):
-                influence = _influence(state, delta)
-                text = "pending" if influence is None else _change(influence.changes[position])
-                lines.append((f"Without it, {_coefficient(delta)}", text))
+            try:
+                text = _change(_influence(state, delta).changes[position])
+            except NotEstimable:
+                text = DASH
+            except Pending:
+                text = "pending"
+            lines.append((f"Without it, {_coefficient(delta)}", text))
     return [Table((), tuple(map(Row, lines)), f"Row {pairs.label(row)}")]
 
 
 def influence_finding(state: PairState) -> list[Block]:
     """The most influential pair, in a sentence."""
     influence, pairs = _influence(state, state.delta), state.included.pairs
-    if influence is None:
-        return [Sentence("The influence of each pair is pending.")]
     first = influence.strongest[0]
     change, name = influence.changes[first], _coefficient(state.delta)
     if change == 0:
@@ -50,8 +53,7 @@ def influence_list(state: PairState) -> Table:
     influence, pairs = _influence(state, state.delta), state.included.pairs
     rows = [
         _listed(state, int(pairs.rows[position]), _change(influence.changes[position]))
-        for position in (() if influence is None else influence.strongest)
-        if influence is not None
+        for position in influence.strongest
     ]
     return Table(("Row", "x", "y", "x − y", "Change"), tuple(rows), "Most influential pairs")
 
@@ -62,12 +64,12 @@ def exclusion_list(state: PairState) -> Table:
         _listed(state, row, state.exclusion_reasons.get(row, DASH))
         for row in state.excluded[:MOST_LISTED]
     )
-    count = len(state.excluded)
-    caption = (
-        f"Excluded pairs (the first {MOST_LISTED} of {count:,})" if count > MOST_LISTED else ""
-    )
-    headings = ("Row", "x", "y", "x − y", "Reason")
-    return Table(headings, rows, caption or "Excluded pairs", words_from=4)
+    caption = listing_caption("Excluded pairs", len(state.excluded))
+    return Table(("Row", "x", "y", "x − y", "Reason"), rows, caption, words_from=4)
+
+
+def listing_caption(title: str, count: int) -> str:
+    return f"{title} (the first {MOST_LISTED} of {count:,})" if count > MOST_LISTED else title
 
 
 def selection_status(state: PairState) -> list[Block]:
@@ -84,7 +86,7 @@ def mouse_hint(state: PairState) -> list[Block]:
     return [Sentence(hints[state.mode], "quiet")]
 
 
-def _influence(state: PairState, delta: float) -> Influence | None:
+def _influence(state: PairState, delta: float) -> Influence:
     return state.backlog.result(state.included, estimate_influence, delta=delta)
 
 
@@ -103,11 +105,11 @@ def _holds(rows: Sequence[int], row: int) -> bool:
 
 
 def _listed(state: PairState, row: int, last: str) -> Row:
-    cells = (state.included.pairs.label(row), *_values(state, row), last)
+    cells = (state.included.pairs.label(row), *values_of(state, row), last)
     return Row(cells, _holds(state.selected, row), row)
 
 
-def _values(state: PairState, row: int) -> list[str]:
+def values_of(state: PairState, row: int) -> list[str]:
     """x, y and their difference, to as many digits as tell the pairs apart."""
     moments = state.included.pairs.moments
     x, y = float(state.x[row]), float(state.y[row])

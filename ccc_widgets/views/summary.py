@@ -1,16 +1,16 @@
 """Every figure of an analysis in one frame."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 
 import pandas as pd
 
 from ccc_widgets.state.cache import Cache
 from ccc_widgets.state.pair_state import PairState
-from ccc_widgets.stats.bland_altman import estimate_bland_altman
 from ccc_widgets.stats.errors import DataError, NotEstimable
-from ccc_widgets.stats.line import estimate_line
-from ccc_widgets.stats.mcd import estimate_mcd
 from ccc_widgets.stats.result import Entry, frame_of
+from ccc_widgets.views import analyses
 
 
 def summary_frame(state: PairState) -> pd.DataFrame:
@@ -20,27 +20,55 @@ def summary_frame(state: PairState) -> pd.DataFrame:
     entries.append(Entry("n_excluded", "Excluded pairs", left_out))
     if state.altered:
         entries.append(Entry("n_moved", "Moved points", len(state.altered), "altered data"))
-    frame = frame_of(entries)
+    frame = frame_of(entries).assign(description=[entry.label for entry in entries])
     if state.excluded:
-        values = {e.key: float(e.value) for e in _entries(state, state.dataset.cache)}
+        on_all = _entries(state, state.dataset.cache)
+        values = {e.key: float(e.value) for e in on_all if not isinstance(e.value, str)}
         frame["with_excluded"] = pd.Series(values)
     return frame
 
 
 def _entries(state: PairState, cache: Cache) -> list[Entry]:
-    result, level = state.concordance(cache), state.confidence_level
+    """A statistic that does not exist for these data has no row."""
+    result = state.concordance(cache)
     entries = result.entries()
-    analyses: list[Callable[[], list[Entry]]] = [
-        lambda: cache.get(estimate_line, confidence_level=level).entries(),
-        lambda: cache.get(estimate_bland_altman, confidence_level=level).entries(),
-    ]
-    if state.show_mcd:
-        analyses.append(
-            lambda: [Entry("mcd", "MCD CCC", cache.get(estimate_mcd, **state.mcd_options()))]
-        )
-    for analysis in analyses:
-        try:
-            entries += analysis()
-        except (DataError, NotEstimable):
-            continue
+    for analysis in _ANALYSES:
+        with suppress(DataError, NotEstimable):
+            entries += analysis(state, cache)
     return entries + result.counts()
+
+
+def _mcd(state: PairState, cache: Cache) -> list[Entry]:
+    return [Entry("mcd", "MCD CCC", analyses.mcd(state, cache))] if state.show_mcd else []
+
+
+def _line(state: PairState, cache: Cache) -> list[Entry]:
+    return [replace(e, reading=state.line_method) for e in analyses.line_entries(state, cache)]
+
+
+def _limits(state: PairState, cache: Cache) -> list[Entry]:
+    result = analyses.agreement(state, cache)
+    entries = [replace(entry, reading=f"{state.scale} scale") for entry in result.entries()]
+    if decided := analyses.verdict(state, cache):
+        entries += [decided.entries()[-1], Entry("verdict", "Verdict", decided.outcome)]
+    return entries
+
+
+def _replicates(state: PairState, cache: Cache) -> list[Entry]:
+    return analyses.replicates(state, cache).entries()
+
+
+def _copula(state: PairState, cache: Cache) -> list[Entry]:
+    entries = analyses.copula_model(state, cache).entries() if state.report_copula else []
+    return [replace(entry, key=f"model.{entry.key}") for entry in entries]
+
+
+_ANALYSES: tuple[Callable[[PairState, Cache], list[Entry]], ...] = (
+    _mcd,
+    _line,
+    _limits,
+    analyses.coverage_entries,
+    analyses.method_entries,
+    _replicates,
+    _copula,
+)

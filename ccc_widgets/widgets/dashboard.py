@@ -1,6 +1,8 @@
 """A widget that is its own state, and describes what is visible again after every change."""
 
 import asyncio
+import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -18,6 +20,8 @@ from ccc_widgets.stats.errors import DataError, NotEstimable
 
 _PAUSE = 0.12
 """Seconds without a change before costly work starts, so that it does not hold a slider up."""
+_MOST_PER_SECOND = 40
+"""Redraws beyond this are merged: a loop in a cell could otherwise pass the server's rate limit."""
 
 
 class Dashboard(w.VBox):  # type: ignore[misc]
@@ -32,6 +36,7 @@ class Dashboard(w.VBox):  # type: ignore[misc]
         """Show these widgets, and from now on call `redraws` after every change."""
         style = stylesheet("text.css") + stylesheet("live.css")
         self._refusal = LiveText()
+        self._recent: deque[float] = deque(maxlen=_MOST_PER_SECOND)
         self.children = [w.HTML(style, layout={"display": "none"}), self._refusal, *children]
         self.add_class("ccc")
         with self.batch():
@@ -84,11 +89,18 @@ class Dashboard(w.VBox):  # type: ignore[misc]
         return RLock()
 
     def _redraw(self) -> None:
-        if self._redraws:
-            with self.backlog.collect() as jobs:
-                for redraw in self._redraws:
-                    redraw()
-            self._schedule(jobs[0] if jobs else None)
+        if not self._redraws:
+            return
+        now = time.monotonic()
+        if len(self._recent) == _MOST_PER_SECOND and now - self._recent[0] < 1:
+            self._schedule(lambda: None)
+            if self._timer is not None:
+                return
+        self._recent.append(now)
+        with self.backlog.collect() as jobs:
+            for redraw in self._redraws:
+                redraw()
+        self._schedule(jobs[0] if jobs else None)
 
     def _schedule(self, job: Callable[[], object] | None) -> None:
         """Only the latest redraw's first job waits, so a result for old settings is never shown."""

@@ -7,10 +7,11 @@ from typing import Any, Protocol, TypeVar
 import ipywidgets as w
 from traitlets import Bunch
 
-from ccc_widgets.render.live_plot import LivePlot
+from ccc_widgets.render.live_plot import LivePlot, ReportsGestures
 from ccc_widgets.render.live_text import LiveText
 from ccc_widgets.render.marks import assign
 from ccc_widgets.scene import Block, Scene
+from ccc_widgets.state.backlog import Pending
 from ccc_widgets.stats.errors import DataError, NotEstimable
 from ccc_widgets.widgets.dashboard import Dashboard
 
@@ -25,6 +26,10 @@ class Display(Protocol):
 
 
 _Display = TypeVar("_Display", bound=Display)
+
+
+class _Menu(ReportsGestures, w.Dropdown):  # type: ignore[misc]
+    pass
 
 
 class Section:
@@ -56,6 +61,8 @@ class Section:
                 widget.show(view(self.state))
             except (DataError, NotEstimable) as reason:
                 widget.fail(str(reason))
+            except Pending:
+                widget.fail("Computing: the result is pending.")
             except Exception as error:  # noqa: BLE001 (one fault must not freeze the others)
                 _LOG.exception("A view failed.")
                 widget.fail(f"This could not be shown ({type(error).__name__}: {error}).")
@@ -75,6 +82,11 @@ class Section:
         """Show a widget only while a condition holds."""
         self.on_redraw(lambda: assign(widget.layout, display=None if when() else "none"))
         return widget
+
+    def part(self, inner: "Section", widget: w.Widget, when: Callable[[], object]) -> w.Widget:
+        """Show a widget, and redraw the section that it is made of, only while a condition holds."""
+        self.on_redraw(lambda: inner.redraw() if when() else None)
+        return self.only(widget, when)
 
     def bind(
         self,
@@ -116,9 +128,35 @@ class Section:
         if words is None:
             choices = self.state.traits()[name].choices
             words = {choice: choice.replace("_", " ").replace("-", " ") for choice in choices}
-        traits = {"style": _SNUG, "layout": {"width": "max-content"}, **traits}
+        traits = {**self.snug(), **traits}
         options = [(text, choice) for choice, text in words.items()]
         return self.bind(name, w.Dropdown(options=options, description=label, **traits))
+
+    def changing_menu(
+        self, name: str, label: str, words: Callable[[], Mapping[Any, str]]
+    ) -> w.Widget:
+        """A menu whose choices depend on the state."""
+        menu = _Menu(description=label, **self.snug())
+        choices: list[Any] = []
+
+        def redraw() -> None:
+            named, value = words(), getattr(self.state, name)
+            choices[:] = named
+            assign(menu, options=tuple(named.values()))
+            assign(menu, index=choices.index(value) if value in choices else None)
+
+        def choose() -> None:
+            if menu.index is not None:
+                setattr(self.state, name, choices[menu.index])
+
+        menu.gesture = lambda: self.state.attempt(choose)
+        self.on_redraw(redraw)
+        return menu
+
+    @staticmethod
+    def snug() -> dict[str, Any]:
+        """The traits of a menu that takes only the room that its words need."""
+        return {"style": _SNUG, "layout": {"width": "max-content"}}
 
     def switch(self, name: str, label: str, **traits: Any) -> w.Widget:
         return self.bind(name, w.Checkbox(description=label, **{"indent": False, **traits}))
@@ -153,6 +191,11 @@ class Section:
 def controls(*children: w.Widget) -> w.Widget:
     """A row of controls that wraps."""
     return w.HBox(children).add_class("ccc-controls")
+
+
+def column(*children: w.Widget, basis: int = 400) -> w.Widget:
+    """Widgets above each other, which share a row with others if they get `basis` pixels."""
+    return w.VBox(children, layout={"flex": f"1 1 {basis}px"})
 
 
 def side_by_side(*children: w.Widget) -> w.Widget:

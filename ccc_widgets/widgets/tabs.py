@@ -1,4 +1,4 @@
-"""Tabs that are built when first opened, and redrawn only while open."""
+"""Pages that are built when first opened, and redrawn only while open."""
 
 from collections.abc import Callable, Mapping
 
@@ -6,26 +6,29 @@ import ipywidgets as w
 
 from ccc_widgets.widgets.section import Section
 
-TabBuilder = Callable[[Section], list[w.Widget]]
+PageBuilder = Callable[[Section], list[w.Widget]]
 
 
-def tabs(parent: Section, builders: Mapping[str, TabBuilder]) -> w.Widget:
-    """One tab for each title. The state's `tab` trait holds the title of the open one."""
-    state, titles = parent.state, list(builders)
-    widget = w.Tab([w.VBox() for _ in titles], titles=titles)
+def pages(
+    parent: Section, trait: str, builders: Mapping[str, PageBuilder], kind: type = w.Tab
+) -> w.Widget:
+    """A tab, or a page of a stack, for each name. The state's `trait` names the open one."""
+    state, names = parent.state, list(builders)
+    widget = kind([w.VBox() for _ in names], titles=names)
     sections: dict[str, Section] = {}
 
     def redraw() -> None:
-        index = titles.index(state.tab)
-        if state.tab not in sections:
-            section = sections[state.tab] = Section(state)
-            children = builders[state.tab](section)
-            section.redraw()
-            widget.children[index].children = children
+        name = getattr(state, trait)
+        page = widget.children[names.index(name)]
+        if name in sections:
+            sections[name].redraw()
         else:
-            sections[state.tab].redraw()
-        widget.selected_index = index
+            sections[name] = Section(state)
+            children = builders[name](sections[name])
+            sections[name].redraw()  # So that the browser's first drawing is the right one.
+            page.children = children
+        widget.selected_index = names.index(name)
 
     parent.on_redraw(redraw)
-    widget.observe(lambda change: setattr(state, "tab", titles[change.new]), "selected_index")
+    widget.observe(lambda change: setattr(state, trait, names[change.new]), "selected_index")
     return widget

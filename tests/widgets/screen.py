@@ -15,7 +15,7 @@ def visible(widget, kind=w.Widget):
     if widget.layout.display == "none":
         return []
     children = getattr(widget, "children", ())
-    if isinstance(widget, w.Tab):
+    if isinstance(widget, w.Tab | w.Stack):
         children = [children[widget.selected_index]]
     own = [widget] if isinstance(widget, kind) else []
     return own + [found for child in children for found in visible(child, kind)]

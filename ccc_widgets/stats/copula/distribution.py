@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from numbers import Integral
 
 import numpy as np
 
@@ -19,11 +18,10 @@ from ccc_widgets.stats.copula.marginals import Marginal
 from ccc_widgets.stats.copula.rows import single
 from ccc_widgets.stats.copula.solve import invert, quietly
 from ccc_widgets.stats.errors import DataError, NotEstimable
-from ccc_widgets.stats.options import check_choice, check_number
+from ccc_widgets.stats.options import Seed, check_choice, check_count, check_number, generator_of
 
 MarginalSpec = tuple[str, float, float]
 """A family and its two usual parameters, such as ('gamma', shape, rate)."""
-Seed = int | np.random.Generator | np.random.SeedSequence | None
 
 PUBLISHED_X: MarginalSpec = ("lognormal", 4.84088, 0.171922)
 PUBLISHED_Y: MarginalSpec = ("lognormal", 4.87113, 0.188240)
@@ -55,8 +53,8 @@ class CopulaDistribution:
         low, argument = 0 if kind.positive else -MAX_TAU, f"tau of the {kind.label} copula"
         checked = {
             "tau": check_number(self.tau, argument, low, MAX_TAU, closed=True),
-            "marginal_x": _check_marginal(self.marginal_x, "marginal_x"),
-            "marginal_y": _check_marginal(self.marginal_y, "marginal_y"),
+            "marginal_x": check_marginal(self.marginal_x, "marginal_x"),
+            "marginal_y": check_marginal(self.marginal_y, "marginal_y"),
             "df": check_number(self.df, "df", 1, math.inf, closed=True),
         }
         self.__dict__.update(checked)
@@ -128,22 +126,7 @@ def check_proportion(proportion: object) -> float:
     return check_number(proportion, "proportion", 0, 1)
 
 
-def check_count(value: object, argument: str, low: int, high: int) -> int:
-    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
-        return int(value)
-    raise DataError(f"{argument} must be a whole number from {low:,} to {high:,}; got {value!r}.")
-
-
-def generator_of(rng: Seed) -> np.random.Generator:
-    try:
-        return np.random.default_rng(rng)
-    except (TypeError, ValueError):
-        raise DataError(
-            f"rng must be a whole number from 0 up, a NumPy Generator or None; got {rng!r}."
-        ) from None
-
-
-def _check_marginal(spec: object, argument: str) -> MarginalSpec:
+def check_marginal(spec: object, argument: str) -> MarginalSpec:
     if isinstance(spec, str) or not isinstance(spec, Sequence) or len(spec) != 3:
         raise DataError(
             f"{argument} must be a family and its two parameters, such as ('normal', 100, 15); "

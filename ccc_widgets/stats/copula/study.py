@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby, islice, product
-from numbers import Integral
 from typing import Any, TypeVar
 
 from ccc_widgets.stats.copula.distribution import (
@@ -14,17 +14,21 @@ from ccc_widgets.stats.copula.distribution import (
     PUBLISHED_Y,
     CopulaDistribution,
     MarginalSpec,
-    Seed,
-    check_count,
     check_proportion,
-    generator_of,
 )
 from ccc_widgets.stats.copula.fitting import MAX_TAU
 from ccc_widgets.stats.copula.joint import COPULAS, MIN_PAIRS
 from ccc_widgets.stats.copula.replicates import Setting, StudyTask, TaskOutput, true_values
 from ccc_widgets.stats.copula.study_result import CopulaStudyResult, summarise
 from ccc_widgets.stats.errors import DataError
-from ccc_widgets.stats.options import check_choice, check_level, check_number
+from ccc_widgets.stats.options import (
+    Seed,
+    check_choice,
+    check_count,
+    check_level,
+    check_number,
+    seed_of,
+)
 
 PAPER_FAMILIES = ("frank", "clayton", "gumbel", "joe", "normal")
 MAX_SIZE = 100_000
@@ -104,8 +108,7 @@ def copula_study(
     >>> study.to_frame().set_index("parameter").loc["copula.theta", "true"].round(6).item()
     2.0
     """
-    if executor is not None and not hasattr(executor, "submit"):
-        raise DataError(f"executor must be a concurrent.futures executor; got {executor!r}.")
+    check_executor(executor)
     if progress is not None and not callable(progress):
         raise DataError(f"progress must be a function of (done, total); got {progress!r}.")
     plan = plan_copula_study(
@@ -150,19 +153,13 @@ def plan_copula_study(
     rng: Seed = None,
 ) -> StudyPlan:
     """Check the options of `copula_study` and divide its work, without running it."""
-    sources = _listed(families, "families", lambda v, name: check_choice(v, name, COPULAS))
-    strengths = _listed(
-        taus, "taus", lambda v, name: check_number(v, name, -MAX_TAU, MAX_TAU, closed=True)
-    )
-    ns = _listed(sizes, "sizes", lambda v, name: check_count(v, name, MIN_PAIRS, MAX_SIZE))
-    fits = []
-    if fitted is not None:
-        fits = _listed(fitted, "fitted", lambda v, name: check_choice(v, name, COPULAS))
+    sources, strengths = check_families(families, "families"), check_taus(taus, "taus")
+    ns = check_sizes(sizes, "sizes")
+    fits = () if fitted is None else check_families(fitted, "fitted")
     replicates = check_count(replicates, "replicates", 2, MAX_FITS)
     options = check_proportion(proportion), check_level(confidence_level)
     _check_size(len(sources) * len(strengths) * (len(fits) or 1), ns, replicates)
-    drawn = int(generator_of(rng).integers(2**63))
-    seed = int(rng) if isinstance(rng, Integral) else drawn
+    seed = seed_of(rng)
 
     tasks = []
     for family, tau in product(sources, strengths):
@@ -178,17 +175,34 @@ def plan_copula_study(
     return StudyPlan(tuple(tasks))
 
 
-def _listed(given: Any, argument: str, check: Callable[[object, str], _T]) -> list[_T]:
+def check_families(given: object, argument: str) -> tuple[str, ...]:
+    return _listed(given, argument, partial(check_choice, choices=COPULAS))
+
+
+def check_taus(given: object, argument: str) -> tuple[float, ...]:
+    return _listed(given, argument, partial(check_number, low=-MAX_TAU, high=MAX_TAU, closed=True))
+
+
+def check_sizes(given: object, argument: str) -> tuple[int, ...]:
+    return _listed(given, argument, partial(check_count, low=MIN_PAIRS, high=MAX_SIZE))
+
+
+def check_executor(executor: object) -> None:
+    if executor is not None and not hasattr(executor, "submit"):
+        raise DataError(f"executor must be a concurrent.futures executor; got {executor!r}.")
+
+
+def _listed(given: Any, argument: str, check: Callable[[object, str], _T]) -> tuple[_T, ...]:
     """One value or several, checked, without repeats."""
     several = isinstance(given, Iterable) and not isinstance(given, str)
     values = list(islice(given, MAX_SETTINGS + 1)) if several else [given]
     if not 0 < len(values) <= MAX_SETTINGS:
         got = "more" if values else "none"
         raise DataError(f"{argument} must hold 1 to {MAX_SETTINGS} values; got {got}.")
-    return list(dict.fromkeys(check(value, f"Each of {argument}") for value in values))
+    return tuple(dict.fromkeys(check(value, f"Each of {argument}") for value in values))
 
 
-def _check_size(models: int, sizes: list[int], replicates: int) -> None:
+def _check_size(models: int, sizes: tuple[int, ...], replicates: int) -> None:
     for count, limit, what in (
         (models * len(sizes), MAX_SETTINGS, "settings"),
         (models * len(sizes) * replicates, MAX_FITS, "fits"),

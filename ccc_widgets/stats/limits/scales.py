@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Floats, frozen
+from ccc_widgets.stats.arrays import Flags, Floats, frozen
 from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.moments import ROUNDING
 from ccc_widgets.stats.options import check_choice
@@ -21,6 +21,8 @@ class Scale:
     name: str
     _title: str
     _working: Callable[[Pairs], Floats]
+    takes: Callable[[Pairs], Flags] | None = None
+    """Which pairs have a difference on this scale, if not all do."""
 
     def working(self, pairs: Pairs) -> Floats:
         """Each pair's working difference."""
@@ -50,8 +52,16 @@ def _absolute(pairs: Pairs) -> Floats:
     return pairs.differences
 
 
+def _has_mean(pairs: Pairs) -> Flags:
+    return np.abs(pairs.means) > ROUNDING * np.abs(pairs.x)
+
+
+def _is_positive(pairs: Pairs) -> Flags:
+    return (pairs.x > 0) & (pairs.y > 0)
+
+
 def _percent(pairs: Pairs) -> Floats:
-    zero = np.abs(pairs.means) <= ROUNDING * np.abs(pairs.x)
+    zero = ~_has_mean(pairs)
     if zero.any():
         raise NotEstimable(
             f"The percent scale divides by the mean of {pairs.x_name} and {pairs.y_name}, which "
@@ -69,8 +79,8 @@ def _log_ratio(pairs: Pairs) -> Floats:
 
 SCALES = {
     "absolute": Scale("absolute", "{x} − {y}", _absolute),
-    "percent": Scale("percent", "{x} − {y}, % of their mean", _percent),
-    "ratio": Scale("ratio", "{x} / {y}", _log_ratio),
+    "percent": Scale("percent", "{x} − {y}, % of their mean", _percent, _has_mean),
+    "ratio": Scale("ratio", "{x} / {y}", _log_ratio, _is_positive),
 }
 
 
@@ -92,9 +102,15 @@ def levels_vary(levels: Floats) -> bool:
 def plotted_points(
     pairs: Pairs, *, scale: str = "absolute", against: str = "mean"
 ) -> tuple[Floats, Floats]:
-    """The horizontal and vertical place of each pair on a Bland-Altman plot."""
+    """Each pair's place on a Bland-Altman plot. Its height is NaN if the scale cannot take it."""
     chosen = SCALES[scale]
-    return levels_of(pairs, against), frozen(chosen.shown(chosen.working(pairs)))
+    taken = None if chosen.takes is None else chosen.takes(pairs)
+    if taken is None or (taken.all() and pairs.n):
+        return levels_of(pairs, against), frozen(chosen.shown(chosen.working(pairs)))
+    heights = np.full(pairs.n, np.nan)
+    if taken.any():
+        heights[taken] = chosen.shown(chosen.working(pairs.subset(taken)))
+    return levels_of(pairs, against), heights
 
 
 def check_scale(scale: object) -> str:

@@ -3,15 +3,13 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from numbers import Integral
-from typing import Any
 
 import numpy as np
 
 from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.errors import DataError
 from ccc_widgets.stats.estimate import NO_INTERVAL, Estimate
-from ccc_widgets.stats.options import check_level
+from ccc_widgets.stats.options import check_count, check_level, generator_of
 from ccc_widgets.stats.ranking.blocks import (
     autocorrelations,
     longest_block,
@@ -53,13 +51,10 @@ class RankingBootstrap:
                 "Rank them first, and bootstrap the best."
             )
         self._fits, self._level = fits, check_level(confidence_level)
-        self._count = _whole(n_resamples, "n_resamples", MIN_RESAMPLES, MAX_RESAMPLES)
+        self._count = check_count(n_resamples, "n_resamples", MIN_RESAMPLES, MAX_RESAMPLES)
         if block_length is not None:
-            block_length = _whole(block_length, "block_length", 1, longest_block(fits.n))
-        try:
-            self._rng = np.random.default_rng(rng)
-        except (TypeError, ValueError) as error:
-            raise DataError(f"rng must be a seed from 0, or a Generator; got {rng!r}.") from error
+            block_length = check_count(block_length, "block_length", 1, longest_block(fits.n))
+        self._rng = generator_of(rng)
         self._seed = int(rng) if isinstance(rng, int | np.integer) else None
         self._ranking = estimate_ranking(fits, delta=delta)
         self._notes: list[str] = []
@@ -164,9 +159,3 @@ def gap_interval(losses: Floats, changes: Floats, place: int, level: float) -> t
     gap = losses[place] - losses[0]
     gap = gap if gap > TIE * losses[0] else 0.0
     return float(min(low, gap)), float(max(high, gap))
-
-
-def _whole(value: Any, argument: str, low: int, high: int) -> int:
-    if isinstance(value, Integral) and not isinstance(value, bool) and low <= int(value) <= high:
-        return int(value)
-    raise DataError(f"{argument} must be a whole number from {low:,} to {high:,}; got {value!r}.")

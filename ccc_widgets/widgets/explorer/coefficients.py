@@ -19,8 +19,7 @@ def delta_slider(section: Section) -> w.Widget:
 def coefficients_tab(section: Section) -> list[w.Widget]:
     tables = section.text(coefficient_tables)
     mcd = section.switch("show_mcd", "Add the robust MCD coefficient, and mark its outliers")
-    curve = [delta_slider(section), section.plot(delta_curve, height=166)]
-    curve[1].layout.flex = "none"
+    curve = [delta_slider(section), section.plot(delta_curve, height=166, width=None)]
     return [
         section.text(coefficient_finding),
         side_by_side(

@@ -27,7 +27,7 @@ def main_plots(section: Section) -> w.Widget:
         square=True,
     )
     differences = TouchPlot(
-        _gestures(state, "bland_altman", lambda: difference_plane), height=HEIGHT, width=380
+        _gestures(state, "bland_altman", partial(difference_plane, state)), height=HEIGHT, width=380
     )
     for plot in (concordance, differences):
         section.on_redraw(partial(_follow_mode, state, plot))

@@ -1,0 +1,91 @@
+"""The limits of agreement in words and figures, the verdict, and the size of a study."""
+
+from ccc_widgets.scene import Block, Sentence, Tone
+from ccc_widgets.state.cache import Cache
+from ccc_widgets.state.pair_state import PairState
+from ccc_widgets.stats.errors import NotEstimable
+from ccc_widgets.stats.pairs import Pairs
+from ccc_widgets.stats.result import Entry
+from ccc_widgets.stats.sample_size import bland_altman_sample_size
+from ccc_widgets.stats.verdict import ACCEPTABLE, INCONCLUSIVE, NOT_ACCEPTABLE
+from ccc_widgets.views.analyses import agreement, verdict
+from ccc_widgets.views.tables import notes_of, results_table
+
+_TONES: dict[str, Tone] = {ACCEPTABLE: "good", INCONCLUSIVE: "warning", NOT_ACCEPTABLE: "bad"}
+
+
+def verdict_sentence(state: PairState) -> list[Block]:
+    """The verdict, if acceptance limits are set."""
+    if (decided := verdict(state, state.included)) is None:
+        return []
+    lead = f"{decided.outcome.capitalize()}."
+    return [Sentence(decided.reason + _without_exclusions(state), _TONES[decided.outcome], lead)]
+
+
+def limits_finding(state: PairState) -> list[Block]:
+    """Where the differences fall. Only acceptance limits can say whether that is good enough."""
+    result = agreement(state, state.included)
+    where = " at the average level" if state.limits == "regression" else ""
+    text = (
+        f"95% of the values of {result.difference_title} are expected between "
+        f"{result.lower.texts()[0]} and {result.upper.texts()[0]}{where}."
+    )
+    if state.acceptance is None:
+        text += " Whether that is close enough depends on the use: set acceptance limits to decide."
+    return [Sentence(text)]
+
+
+def limits_table(state: PairState) -> list[Block]:
+    def entries(cache: Cache) -> list[Entry]:
+        decided = verdict(state, cache)
+        return agreement(state, cache).entries() + (decided.entries()[-1:] if decided else [])
+
+    return [results_table(state, entries), *notes_of(agreement(state, state.included))]
+
+
+def study_size(state: PairState) -> list[Block]:
+    """How many pairs a study of methods like these needs."""
+    limit = {"absolute": state.acceptable_difference, "percent": state.acceptable_percent}
+    acceptable = limit.pop(state.scale, None)
+    if (
+        not acceptable
+        or any(limit.values())
+        or state.limits != "normal"
+        or state.subject is not None
+    ):
+        needs = "independent pairs, normal limits, and one acceptance limit on the scale shown"
+        return [Sentence(f"The size of a study can be given for {needs}.", "quiet")]
+    result = agreement(state, state.included)
+    if result.sd == 0:
+        return []
+    try:
+        size = state.included.get(
+            _size,
+            bias=result.bias.value,
+            sd=result.sd,
+            acceptable=acceptable,
+            **state.options("power"),
+        )
+    except NotEstimable as reason:
+        return [Sentence(str(reason), lead="Study size.")]
+    text = (
+        f"With this bias and SD, {size:,} pairs give a verdict of acceptable in {state.power:.0%} "
+        "of studies."
+    )
+    return [Sentence(text, lead="Study size.")]
+
+
+def _size(_: Pairs, **options: float) -> int:
+    return bland_altman_sample_size(**options)
+
+
+def _without_exclusions(state: PairState) -> str:
+    """A verdict that depends on leaving pairs out must say so."""
+    try:
+        on_all = verdict(state, state.dataset.cache)
+    except NotEstimable:
+        return " With the excluded pairs there is no verdict."
+    shown = verdict(state, state.included)
+    if on_all is None or shown is None or on_all.outcome == shown.outcome:
+        return ""
+    return f" With the excluded pairs, the verdict is: {on_all.outcome}."

@@ -1,0 +1,54 @@
+"""What more readings add: several per subject, or by more than two methods."""
+
+from functools import partial
+
+from ccc_widgets.scene import Block, Sentence
+from ccc_widgets.state.pair_state import PairState
+from ccc_widgets.stats.digits import count_text
+from ccc_widgets.stats.estimate import Estimate
+from ccc_widgets.views.analyses import method_entries, replicates, within
+from ccc_widgets.views.tables import notes_of, results_table
+
+
+def replicate_results(state: PairState) -> list[Block]:
+    if state.subject is None:
+        text = (
+            "Every pair is taken to be independent. If several come from one subject, pass "
+            "subject= with a label for each row: all intervals then allow for it, and each "
+            "method's repeatability appears here."
+        )
+        return [Sentence(text)]
+    result = replicates(state, state.included)
+    x, y = (within(state, r.texts()[0]) for r in (result.repeatability_x, result.repeatability_y))
+    text = (
+        f"In 95% of cases, two readings of the same true value are {x} by {state.x_label} and {y} "
+        f"by {state.y_label}. The methods cannot agree better than they repeat."
+    )
+    table = results_table(state, lambda cache: replicates(state, cache).entries())
+    return [Sentence(text), table, *notes_of(result)]
+
+
+def method_results(state: PairState) -> list[Block]:
+    first = method_entries(state, state.included)[0]
+    assert isinstance(first.value, Estimate)
+    names = [state.x_label, state.y_label, *(str(c.name) for c in state.dataset.others)]
+    listed = f"{', '.join(names[:-1])} and {names[-1]}"
+    name = (
+        "overall CCC" if state.dataset.others else "intraclass correlation for absolute agreement"
+    )
+    blocks: list[Block] = [
+        Sentence(f"The {name} of {listed} is {first.value}."),
+        results_table(state, partial(method_entries, state)),
+    ]
+    notes = ["The ICC for consistency overlooks a constant bias, so it does not measure agreement."]
+    if state.subject is not None:
+        notes = ["With several pairs per subject, the two-way ICC does not apply."]
+    if first.value.n_dropped:
+        lacking = count_text(first.value.n_dropped, "more row")
+        notes.append(f"Left out here for a missing reading by another method: {lacking}.")
+    return blocks + [Sentence(note, "quiet") for note in notes]
+
+
+def more_methods_hint(state: PairState) -> list[Block]:
+    text = "For the overall CCC of three or more methods, pass the rest as others=."
+    return [] if state.dataset.others else [Sentence(text, "quiet")]

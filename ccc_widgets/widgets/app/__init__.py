@@ -1,0 +1,1 @@
+"""The app that leads from a file to an analysis with no code."""

@@ -1,0 +1,1 @@
+"""Teaching widgets, each around one question. `ccc_widgets.lessons` exports them."""
