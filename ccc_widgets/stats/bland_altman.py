@@ -130,7 +130,7 @@ def bland_altman(
         true_value=true_value,
         confidence_level=confidence_level,
     )
-    return estimate_bland_altman(Pairs.of(x, y, subject), **options)
+    return estimate_bland_altman(Pairs.of(x, y, subject, copy=False), **options)
 
 
 def check_options(**options: object) -> dict[str, Any]:

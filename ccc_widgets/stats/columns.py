@@ -35,7 +35,7 @@ class Column:
     """True for a column of one of the simulated samples."""
 
 
-def as_column(source: object, argument: str) -> Column:
+def as_column(source: object, argument: str, *, copy: bool = True) -> Column:
     """Validate and copy one set of measurements; `argument` names it in errors."""
     if isinstance(source, Column):
         return source
@@ -50,12 +50,15 @@ def as_column(source: object, argument: str) -> Column:
         name = str(label)
 
     array = _as_vector(source, argument)
-    numeric = array.dtype.kind in "fiub"
+    copy = copy or isinstance(source, np.ma.MaskedArray)
     try:
-        values = array.astype(np.float64) if numeric else _from_objects(array, argument, index)
+        if array.dtype.kind in "fiub":
+            values = array.astype(np.float64) if copy else np.asarray(array, float).view()
+        else:
+            values = _from_objects(array, argument, index)
     except OverflowError as error:
         raise DataError(f"{argument} holds an integer beyond ±{LARGEST:g}.") from error
-    if np.ma.isMaskedArray(source):
+    if isinstance(source, np.ma.MaskedArray):
         values[np.ma.getmaskarray(source).ravel()] = np.nan
     complete = _check_range(values, argument, index)
     return Column(frozen(values), name, index, complete, simulated)
@@ -154,6 +157,9 @@ def _is_word(item: object) -> bool:
 
 def _check_range(values: Floats, argument: str, index: pd.Index[Any] | None) -> bool:
     """Refuse infinities and unworkable magnitudes, and tell whether no value is missing."""
+    # The sum of squares settles the usual case in one pass: NaN fails both comparisons.
+    if SMALLEST**2 * len(values) < np.einsum("i,i", values, values) < LARGEST**2:
+        return True
     size = np.maximum(values.max(initial=0), -values.min(initial=0))
     complete = not np.isnan(size)
     if not complete:

@@ -36,7 +36,7 @@ def icc(
     kind, level = check_choice(kind, "kind", ICC_KINDS), check_level(confidence_level)
     if y is None:
         return _icc(Readings.of(x, subject), kind, level)
-    return estimate_icc(Pairs.of(x, y, subject), kind=kind, confidence_level=level)
+    return estimate_icc(Pairs.of(x, y, subject, copy=False), kind=kind, confidence_level=level)
 
 
 def estimate_icc(

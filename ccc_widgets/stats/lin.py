@@ -36,7 +36,9 @@ def lin_ccc(
     >>> print(lin_ccc([10, 20, 30, 40, 50], [11, 19, 33, 41, 51]))
     0.994 (95% CI 0.948 to 0.999)
     """
-    return estimate_lin(Pairs.of(x, y, subject), confidence_level=check_level(confidence_level))
+    return estimate_lin(
+        Pairs.of(x, y, subject, copy=False), confidence_level=check_level(confidence_level)
+    )
 
 
 def estimate_lin(pairs: Pairs, *, confidence_level: float = 0.95) -> Estimate:

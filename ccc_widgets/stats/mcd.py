@@ -21,6 +21,7 @@ RESAMPLES = 999
 LARGEST_RESAMPLE = 1000
 MIN_PAIRS = 5
 
+_IRRATIONAL = math.sqrt(2) / 7
 _KEPT = 0.975
 _CUTOFF = -2 * math.log(1 - _KEPT)
 """The chi-square quantile, on 2 degrees of freedom, beyond which a squared distance is outlying."""
@@ -85,22 +86,24 @@ class _Solution:
         n = pairs.n
         if n < MIN_PAIRS:
             raise NotEstimable(f"The MCD coefficient needs at least {MIN_PAIRS} pairs; got {n}.")
+        # Put in a fixed order, the pairs give the same result however they came.
+        order = np.argsort(pairs.means + _IRRATIONAL * pairs.differences)
         # The MCD is affine equivariant, so it is sought where the arithmetic is well conditioned:
-        # on the standardised mean and difference. Sorting makes it blind to the rows' order.
-        (u, self._u), (v, self._v) = _standardised(pairs.means), _standardised(pairs.differences)
-        ordered = np.sort(u + 1j * v)
+        # on the standardised mean and difference.
+        u, self._u = _standardised(pairs.means[order])
+        v, self._v = _standardised(pairs.differences[order])
         h = subset_size(n)
-        if (ordered[h - 1 :] == ordered[: n - h + 1]).any():
+        if ((u[h - 1 :] == u[: n - h + 1]) & (v[h - 1 :] == v[: n - h + 1])).any():
             raise NotEstimable(
                 "The MCD coefficient does not exist, because three quarters of the pairs are "
                 "the same point."
             )
-        self._ordered = ordered
-        terms = terms_of(ordered.real, ordered.imag)
+        self._points, terms = (u, v), terms_of(u, v)
         self._optima = search(terms, subset_size)
         raw = concentrate(self._optima[:1], terms, h)
         final = _reweighted(raw, terms)
-        distances = final.distances(terms_of(u, v))[0]
+        outliers = np.empty(n, dtype=bool)
+        outliers[order] = final.distances(terms)[0] > _CUTOFF
 
         (u_centre, u_scale), (v_centre, v_scale) = self._u, self._v
         back = np.array([[u_scale, v_scale / 2], [u_scale, -v_scale / 2]])
@@ -109,18 +112,18 @@ class _Solution:
         self.fit = McdFit(
             origin + back @ [mean_u, mean_v],
             back @ np.array([[uu, uv], [uv, vv]]) @ back.T,
-            frozen(distances > _CUTOFF),
+            frozen(outliers),
             float(self._values(final)[0]),
         )
 
     def interval(self, confidence_level: float, seed: int) -> tuple[float, float]:
         """Large data are resampled m out of n, and the spread is scaled by √(m / n)."""
-        rng, n = np.random.default_rng(seed), len(self._ordered)
+        rng, n = np.random.default_rng(seed), len(self._points[0])
         m = min(n, LARGEST_RESAMPLE)
         batches = []
         for size in map(len, np.array_split(range(RESAMPLES), math.ceil(RESAMPLES * m / 50_000))):
-            drawn = self._ordered[rng.integers(n, size=(size, m))]
-            terms = terms_of(drawn.real, drawn.imag)
+            drawn = rng.integers(n, size=(size, m))
+            terms = terms_of(self._points[0][drawn], self._points[1][drawn])
             # A resample's optimum lies near one of the sample's own best ones.
             tries = [
                 concentrate(self._optima[[k] * size], terms, subset_size(m))
@@ -151,9 +154,10 @@ class _Solution:
 
 
 def _standardised(values: Floats) -> tuple[Floats, tuple[float, float]]:
-    centre = float(np.median(values))
+    step = len(values) // 5000 + 1  # Any typical centre and size will do.
+    centre = float(np.median(values[::step]))
     deviations = values - centre
-    sizes = np.abs(deviations)
+    sizes = np.abs(deviations[::step] if deviations[::step].any() else deviations)
     scale = float(np.median(sizes[sizes > 0])) if sizes.any() else 0.0
     # The search squares these twice, which must not overflow.
     return np.clip(deviations / (scale or 1), -1e30, 1e30), (centre, scale)

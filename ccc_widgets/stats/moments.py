@@ -9,6 +9,8 @@ from ccc_widgets.stats.arrays import Floats
 
 ROUNDING = 2.0**-50
 """Values closer than this share of their size differ only by floating-point rounding."""
+_CHUNK = 10_000
+"""Small enough to stay in the processor's cache, and for BLAS to leave its threads asleep."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,28 @@ def root_mean_square(values: Floats) -> float:
     return math.sqrt(mean_product(values, values))
 
 
-def moments_of(x: Floats, y: Floats, differences: Floats) -> Moments:
-    """Compute the moments of complete pairs."""
-    mean_d, d = centred(differences)
-    var_d = mean_product(d, d)
-    del d
-    (mean_x, dx), (mean_y, dy) = centred(x), centred(y)
-    var_x, var_y, cov = mean_product(dx, dx), mean_product(dy, dy), mean_product(dx, dy)
-    return Moments(mean_x, mean_y, mean_d, var_x, var_y, var_d, cov)
+def moments_of(x: Floats, y: Floats) -> Moments:
+    """Compute the moments of complete pairs, reading each value from memory once."""
+    # Shifting by the first pair keeps the digits that an offset would take, and makes a constant 0.
+    origin_x, origin_y = float(x[0]), float(y[0])
+    buffer = np.empty((3, min(len(x), _CHUNK)))
+    seen, means, squares, cross = 0, np.zeros(3), np.zeros(3), 0.0
+    for start in range(0, len(x), _CHUNK):
+        xs, ys = x[start : start + _CHUNK], y[start : start + _CHUNK]
+        rows = dx, dy, dd = buffer[:, : len(xs)]
+        np.subtract(xs, origin_x, out=dx)
+        np.subtract(ys, origin_y, out=dy)
+        np.subtract(xs, ys, out=dd)
+        dd -= origin_x - origin_y
+        own = np.einsum("ij->i", rows) / len(xs)
+        rows -= own[:, None]
+        # Chan, Golub and LeVeque's rule for joining two parts' sums of squares.
+        step, share = own - means, len(xs) / (seen + len(xs))
+        squares += np.vecdot(rows, rows) + step * step * (seen * share)
+        cross += np.vecdot(dx, dy) + step[0] * step[1] * (seen * share)
+        means += step * share
+        seen += len(xs)
+    (mean_x, mean_y, mean_d), (var_x, var_y, var_d) = means.tolist(), (squares / seen).tolist()
+    cov = var_x if var_d == 0 and var_x == var_y else float(cross) / seen
+    means_as_given = origin_x + mean_x, origin_y + mean_y, origin_x - origin_y + mean_d
+    return Moments(*means_as_given, var_x, var_y, var_d, cov)

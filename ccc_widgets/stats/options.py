@@ -14,7 +14,7 @@ def check_number(
     value: object, argument: str, low: float, high: float, *, closed: bool = False
 ) -> float:
     """Return `value` as a float if it lies between the ends, which count only if `closed`."""
-    if isinstance(value, Real) and not isinstance(value, bool):
+    if isinstance(value, float | Real) and not isinstance(value, bool):
         number = float(value)
         if low <= number <= high if closed else low < number < high:
             return number

@@ -42,9 +42,12 @@ class Pairs:
     _shared: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, x: object, y: object, subject: object = None) -> Pairs:
-        """Validate a user's two sets of measurements and drop the incomplete pairs."""
-        first, second = as_column(x, "x"), as_column(y, "y")
+    def of(cls, x: object, y: object, subject: object = None, *, copy: bool = True) -> Pairs:
+        """Validate a user's two sets of measurements and drop the incomplete pairs.
+
+        The copy may be spared only if nothing will read the pairs after the user's call returns.
+        """
+        first, second = as_column(x, "x", copy=copy), as_column(y, "y", copy=copy)
         labels = None if subject is None else as_labels(subject)
         check_aligned({"x": first, "y": second} | ({"subject": labels} if labels else {}))
         xs, ys, kept = first.values, second.values, None
@@ -122,4 +125,4 @@ class Pairs:
 
     @cached_property
     def moments(self) -> Moments:
-        return moments_of(self.x, self.y, self.differences)
+        return moments_of(self.x, self.y)

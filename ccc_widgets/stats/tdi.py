@@ -46,7 +46,7 @@ def tdi(
     2.839
     """
     return estimate_tdi(
-        Pairs.of(x, y, subject),
+        Pairs.of(x, y, subject, copy=False),
         proportion=check_number(proportion, "proportion", 0, 1),
         method=check_choice(method, "method", TDI_METHODS),
         scale=check_scale(scale),
@@ -100,7 +100,7 @@ def coverage_probability(
     """
     least = SCALES[check_scale(scale)].number(0)
     return estimate_coverage(
-        Pairs.of(x, y, subject),
+        Pairs.of(x, y, subject, copy=False),
         tolerance=check_number(tolerance, "tolerance", least, math.inf),
         method=check_choice(method, "method", COVERAGE_METHODS),
         scale=scale,

@@ -84,7 +84,7 @@ class Section:
         return widget
 
     def part(self, inner: "Section", widget: w.Widget, when: Callable[[], object]) -> w.Widget:
-        """Show a widget, and redraw the section that it is made of, only while a condition holds."""
+        """Show a widget, and redraw its own section, only while a condition holds."""
         self.on_redraw(lambda: inner.redraw() if when() else None)
         return self.only(widget, when)
 

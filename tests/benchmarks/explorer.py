@@ -34,7 +34,7 @@ def million(shape):
 
 
 def growth(name, job):
-    """Ten times the pairs is 11.7 times n log n."""
+    """With ten times the pairs, n log n is 11.7 times as large."""
     costs = []
     for n in (1_000_000, 10_000_000):
         x, y = simulate("normal", n, seed=12)

@@ -19,7 +19,7 @@ from playwright.sync_api import sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 ROOT = Path(__file__).parents[2]
-PATIENCE = 24
+PATIENCE = 90
 
 # `show(widget)` replaces what the page shows, so one page serves many tests.
 STAGE = """

@@ -50,7 +50,7 @@ def test_upload_choose_exclude_and_download(browser):
         expect(page.locator(".ccc-card").first).to_contain_text("0.994")
         on_screen = page.locator(".ccc-card, .widget-tab .ccc-table tbody tr").all_text_contents()
 
-        page.get_by_text("Export", exact=True).click()
+        page.get_by_role("tab", name="Export").click()
         content = download(page, "Download report").read_text(encoding="utf-8")
         assert download(page, "Download figure").read_bytes().startswith(b"\x89PNG")
         report = page.context.new_page()

@@ -44,6 +44,7 @@ def test_the_game(voila):
     page = voila.page
     voila.show("cw.lessons.GuessingGame()")
     slide(page, slider(page, "Your guess"), 1.05)
+    voila.until("w.guess == 1")
     press(page, "Check")
     expect(page.get_by_text("You guessed 1.00")).to_be_visible()
     press(page, "Next plot")

@@ -45,8 +45,12 @@ class CrossDistances:
         self._x, self._y = Tree(x), Tree(y)
         self._widths: list[float] = []
         self._blocks: list[_Block] = []
-        self._direct: list[tuple[Ints, Ints, Ints, Ints]] = []
-        self._walk()
+        self._direct: list[tuple[Ints, ...]] = []
+        sizes = len(self._x.values), len(self._y.values)
+        if sizes[0] * sizes[1] <= _DIRECT_TOTAL:
+            self._direct.append(tuple(np.array([[0], [sizes[0]], [0], [sizes[1]]])))
+        else:
+            self._walk()
 
     def total(self, deltas: Floats) -> Floats:
         """The sum over all i and j, for each δ."""

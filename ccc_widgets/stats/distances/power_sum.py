@@ -10,13 +10,23 @@ from ccc_widgets.stats.arrays import Floats
 # second factor's series leave a relative error below 1e-11.
 _BINS_PER_UNIT = 64
 _TERMS = 5
+_ORDERS = np.arange(_TERMS)
+_FACTORIALS = np.array([math.factorial(order) for order in range(_TERMS)])
 _CHUNK = 1 << 16
+_FEW = 2500
 
 
 class PowerSum:
     """Σ w d^δ over distances d >= 0 with weights w, as a function of δ up to 2."""
 
     def __init__(self, distances: Floats, weights: Floats | None = None) -> None:
+        if len(distances) <= _FEW:  # Each distance is then a bin of its own, with no remainder.
+            positive = distances > 0
+            self._centres = np.log(distances[positive])
+            self._moments = (
+                np.ones((1, len(self._centres))) if weights is None else weights[None, positive]
+            )
+            return
         first = math.floor(math.log(_smallest_that_counts(distances)) * _BINS_PER_UNIT)
         last = math.ceil(math.log(distances.max(initial=0) or 1.0) * _BINS_PER_UNIT)
         moments = np.zeros((_TERMS, max(last - first, 0) + 1))
@@ -37,9 +47,11 @@ class PowerSum:
 
     def __call__(self, deltas: Floats) -> Floats:
         """The sum for each power."""
-        terms = np.exp(np.outer(deltas, self._centres)) @ self._moments.T
-        factors = [(deltas / _BINS_PER_UNIT) ** k / math.factorial(k) for k in range(_TERMS)]
-        sums: Floats = np.einsum("dk,kd->d", terms, np.array(factors))
+        terms = np.exp(deltas[:, None] * self._centres) @ self._moments.T
+        orders = _ORDERS[: len(self._moments)]
+        sums: Floats = np.vecdot(
+            terms, (deltas[:, None] / _BINS_PER_UNIT) ** orders / _FACTORIALS[orders]
+        )
         return sums
 
 
