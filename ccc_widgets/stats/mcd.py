@@ -54,9 +54,9 @@ def mcd_ccc(
 
     Raises `NotEstimable` for under 5 pairs, or if three quarters of the pairs are one point.
 
-    >>> x = [10, 20, 30, 40, 50, 60, 70, 80]
-    >>> round(mcd_ccc(x, [11, 19, 33, 41, 51, 58, 72, 8]).value, 3)
-    0.999
+    >>> x, y = [10, 20, 30, 40, 50, 60, 70, 80], [11, 19, 33, 41, 51, 58, 72, 8]
+    >>> f"{mcd_ccc(x, y):.3f}"  # Lin's coefficient is 0.997 without the last pair.
+    '0.997'
     """
     level = check_level(confidence_level)
     return estimate_mcd(Pairs.of(x, y), confidence_level=level, seed=seed_of(rng))

@@ -65,6 +65,11 @@ def coefficients(rng, n, error, bias, gain):
     yield "Overall CCC", cw.overall_ccc([x + bias, y, third]), truth
 
 
+def robust(rng, n):
+    x, y = rng.normal(size=n) + rng.normal(0, 0.3, (2, n))
+    yield "MCD CCC", cw.mcd_ccc(x + 0.2, y, rng=rng), 2 / (2 * 1.09 + 0.2**2)
+
+
 def intraclass(rng, n, bias):
     """The two methods are the ones of interest, so their bias is fixed."""
     table = rng.normal(size=(n, 1)) + rng.normal(0, 0.4, (n, 2)) + np.array([0, bias])
@@ -148,6 +153,7 @@ STUDIES = {
     "coefficients, close": partial(coefficients, error=0.15, bias=0.05, gain=1),
     "coefficients, shifted": partial(coefficients, error=0.3, bias=0.5, gain=1.2),
     "coefficients, weak": partial(coefficients, error=0.8, bias=0.2, gain=1),
+    "robust coefficient": robust,
     **{f"intraclass, bias {bias}": partial(intraclass, bias=bias) for bias in (0, 0.2, 1)},
     "intraclass, random raters": random_raters,
     **{f"differences, bias {bias}": partial(differences, bias=bias) for bias in (0, 1, 5)},

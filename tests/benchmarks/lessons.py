@@ -32,9 +32,11 @@ LESSONS = {
 
 
 def redraw_time(voila, label, values):
-    """Until the frame after the last figure has changed."""
-    last = voila.page.locator(".svg-figure").last
-    return slide_time(voila.page, slider(voila.page, label), last, map(float, values), painted=True)
+    """Until the frame after the last change anywhere in the widget."""
+    whole = voila.page.locator(".widget-vbox").first
+    return slide_time(
+        voila.page, slider(voila.page, label), whole, map(float, values), painted=True
+    )
 
 
 def main():

@@ -2,21 +2,23 @@
 
 import statistics
 
-# Moves the last slider of a control, as a drag does, and waits for `target` to change.
+# Moves a slider as a drag does. It times the first change in `target` or, if `painted`, the frame
+# after the last one.
 _SLIDE = """async ([slider, target, values, painted]) => {
   const frame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done)));
   const times = [];
   for (const value of values) {
-    await new Promise(done => setTimeout(done, 150));
-    const changed = new Promise(done => {
-      const watcher = new MutationObserver(() => { watcher.disconnect(); done(); });
-      watcher.observe(target, {subtree: true, childList: true, attributes: true});
+    const changes = [];
+    const watcher = new MutationObserver(async () => {
+      if (painted) await frame();
+      changes.push(performance.now());
     });
+    watcher.observe(target, {subtree: true, childList: true, attributes: true});
     const start = performance.now();
     slider.noUiSlider.set(value);
-    await changed;
-    if (painted) await frame();
-    times.push(performance.now() - start);
+    do await new Promise(done => setTimeout(done, 250)); while (!changes.length);
+    watcher.disconnect();
+    times.push(changes.at(painted ? -1 : 0) - start);
   }
   return times;
 }"""

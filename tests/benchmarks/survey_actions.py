@@ -29,6 +29,7 @@ WIDGETS = {
     "Explorer": (
         "cw.ConcordanceExplorer(x, y)",
         {
+            "picture for the saved notebook": "w._repr_mimebundle_()",
             "new data": "w.set_data(y, x)",
             "δ": "w.delta = 1.2",
             "restyle": "w.point_color = 'teal'",

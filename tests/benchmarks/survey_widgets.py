@@ -1,4 +1,4 @@
-"""Every widget action at each size, on the slowest of four shapes, in the kernel and in Chromium."""
+"""Every widget action at each size, on the slowest of four shapes, in kernel and browser."""
 
 from collections import defaultdict
 from functools import partial
@@ -26,7 +26,8 @@ _CLOCK = """async ([button, mark]) => {
   button.click();
   const undrawn = () => [...document.querySelectorAll(".bqplot.figure")].some(
     figure => figure.offsetParent && !figure.querySelector(".line[d], .dot[d]"));
-  while (mark.textContent === before || !document.querySelector(".bqplot") || undrawn()) await frame();
+  const waiting = () => mark.textContent === before || !document.querySelector(".bqplot");
+  while (waiting() || undrawn()) await frame();
   await frame();
   return (performance.now() - start) / 1000;
 }"""
