@@ -55,7 +55,7 @@ def mcd_ccc(
     Raises `NotEstimable` for under 5 pairs, or if three quarters of the pairs are one point.
 
     >>> x, y = [10, 20, 30, 40, 50, 60, 70, 80], [11, 19, 33, 41, 51, 58, 72, 8]
-    >>> f"{mcd_ccc(x, y):.3f}"  # Lin's coefficient is 0.997 without the last pair.
+    >>> f"{mcd_ccc(x, y):.3f}"  # Lin's coefficient is 0.996 without the last pair.
     '0.997'
     """
     level = check_level(confidence_level)
