@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 Numbers = NDArray[np.float64]
+Frame = tuple[float, float, float, float]
+"""The left, right, bottom and top of a plot, in the data's units."""
 
 SHAPES = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross")
 LINE_STYLES = ("solid", "dashed", "dotted", "dash_dotted")
@@ -61,13 +63,12 @@ class Band:
 
 @dataclass(frozen=True, eq=False)
 class Text:
-    """A label in the page's own text colour, centred vertically on its place."""
+    """A label in the page's own text colour, which ends at its place."""
 
     name: str
     x: float
     y: float
     text: str
-    align: Literal["start", "middle", "end"] = "end"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,13 +1,15 @@
 """Seeded simulated data. Every table here is marked as simulated, and the widgets say so."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.columns import MAX_PAIRS
+from ccc_widgets.stats.columns import LARGEST, MAX_PAIRS
 from ccc_widgets.stats.copula.distribution import CopulaDistribution
+from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.lin import lin_value
 from ccc_widgets.stats.moments import Moments
 from ccc_widgets.stats.options import Seed, check_count, check_number, generator_of
@@ -38,10 +40,14 @@ def method_comparison(
     >>> list(method_comparison(50))
     ['reference', 'new method']
     """
+    _check_numbers(mean=mean, spread=spread, offset=offset, scale=scale, noise=noise)
+    _check_numbers(fanning=fanning, reference_noise=reference_noise or 0)
+    if skewed or fanning:
+        check_number(mean, "With skewed or fanning, mean", 0, LARGEST)
     scores, first, second = _normal_scores(n, 3, rng)
     departures = spread * scores
     if skewed:
-        width = math.sqrt(math.log1p((spread / check_number(mean, "mean", 0, math.inf)) ** 2))
+        width = math.sqrt(math.log1p((spread / mean) ** 2))
         departures = mean * np.expm1(width * scores - width**2 / 2)
     growth = np.abs(1 + departures / mean) ** fanning if fanning else 1
     errors = first * growth * (noise if reference_noise is None else reference_noise)
@@ -61,10 +67,13 @@ def true_concordance(
     >>> true_concordance(spread=2, offset=0, scale=1, noise=1)["lin"]
     0.8
     """
+    _check_numbers(spread=spread, offset=offset, scale=scale, noise=noise)
     var_x, var_y, cov = spread**2 + noise**2, (scale * spread) ** 2 + noise**2, scale * spread**2
+    if not var_x * var_y:
+        raise NotEstimable("With no noise, and no spread or a scale of 0, a method is constant.")
     m = Moments(0, offset, -offset, var_x, var_y, var_x + var_y - 2 * cov, cov)
-    lin, pearson = lin_value(m), cov / (m.sd_x * m.sd_y)
-    return {"lin": lin, "pearson": pearson, "cb": lin / pearson}
+    cb = lin_value(replace(m, cov=m.sd_x * m.sd_y))  # The CCC that perfect correlation would give.
+    return {"lin": lin_value(m), "pearson": cov / (m.sd_x * m.sd_y), "cb": cb}
 
 
 def replicated_comparison(
@@ -86,6 +95,7 @@ def replicated_comparison(
     >>> replicated_comparison(4, 2)["subject"].tolist()
     [1, 1, 2, 2, 3, 3, 4, 4]
     """
+    _check_numbers(mean=mean, spread=spread, offset=offset, subject_bias=subject_bias, noise=noise)
     generator = generator_of(rng)
     readings = check_count(readings, "readings", 1, 1000)
     levels, own = _normal_scores(subjects, 2, generator).repeat(readings, axis=1)
@@ -107,6 +117,11 @@ def blood_pressures(n: int = 200, *, rng: Seed = 0) -> pd.DataFrame:
     """
     arm, finger = CopulaDistribution("gumbel", 1 - 1 / 2.4205).sample(n, rng=rng)
     return simulated({"arm": arm, "finger": finger})
+
+
+def _check_numbers(**numbers: object) -> None:
+    for name, value in numbers.items():
+        check_number(value, name, -LARGEST, LARGEST)
 
 
 def _normal_scores(n: int, columns: int, rng: Seed) -> Floats:

@@ -109,7 +109,7 @@ def _properties(layer: Points | Line | Band | Text) -> dict[str, Any]:
         "x": np.array([layer.x]),
         "y": np.array([layer.y]),
         "text": np.array([layer.text]),
-        "align": layer.align,
+        "align": "end",
         "colors": [_INK],
         "default_size": 11,
         "font_weight": "normal",

@@ -28,7 +28,6 @@ _MARKERS = {
     "cross": "P",
 }
 _DASHES = {"solid": "-", "dashed": "--", "dotted": ":", "dash_dotted": "-."}
-_ALIGN = {"start": "left", "middle": "center", "end": "right"}
 # Users' names are never read as mathematics, whatever their own settings are.
 _STYLE: dict[Any, Any] = {"text.parse_math": False, "text.usetex": False, "font.size": 9}
 # Journals ask for TrueType fonts. A fixed salt makes equal figures equal files.
@@ -125,5 +124,5 @@ def _artist(axes: Axes, layer: Layer) -> Any:
             pixels, extent=(*layer.x, *layer.y), origin="lower", interpolation="none"
         )
     halo = [withStroke(linewidth=2, foreground="white")]
-    place: dict[str, Any] = {"ha": _ALIGN[layer.align], "va": "center_baseline", "clip_on": True}
+    place: dict[str, Any] = {"ha": "right", "va": "center_baseline", "clip_on": True}
     return axes.text(layer.x, layer.y, layer.text, fontsize=8, path_effects=halo, **place)

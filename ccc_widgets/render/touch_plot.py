@@ -13,14 +13,12 @@ from bqplot.interacts import BrushSelector, PanZoom
 from ccc_widgets.render.html import blocks_html
 from ccc_widgets.render.live_plot import LivePlot, ReportsGestures
 from ccc_widgets.render.marks import assign
-from ccc_widgets.scene import ORANGE, Block, Layer, Points, Scene
-
-Frame = tuple[float, float, float, float]
+from ccc_widgets.scene import ORANGE, Block, Frame, Layer, Points, Scene
 
 
 @dataclass(frozen=True)
 class Gestures:
-    """What to call for each gesture. Frames are left, right, bottom and top."""
+    """What to call for each gesture."""
 
     describe: Callable[[int], Sequence[Block]] | None = None
     click: Callable[[int | None], None] | None = None

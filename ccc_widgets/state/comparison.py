@@ -71,6 +71,13 @@ class ComparisonOptions(HasTraits):
         absolute, percent = self.acceptable_difference, self.acceptable_percent
         return AcceptanceLimits(absolute=absolute, percent=percent) if absolute or percent else None
 
+    @property
+    def acceptable_on_scale(self) -> float | None:
+        """The acceptance limit that is in the units of the present scale, if one is set."""
+        return {"absolute": self.acceptable_difference, "percent": self.acceptable_percent}.get(
+            self.scale
+        )
+
     def options(self, *names: str) -> dict[str, Any]:
         """These traits and the confidence level, as keywords for an estimator."""
         return {name: getattr(self, name) for name in (*names, "confidence_level")}

@@ -46,7 +46,7 @@ class Dataset:
         pairs = self.cache.pairs
         if names == (pairs.x_name, pairs.y_name):
             return self
-        return replace(self, cache=Cache(replace(pairs, x_name=names[0], y_name=names[1])))
+        return replace(self, cache=Cache(pairs.named(*names)))
 
     def with_point(self, row: int, x: float, y: float) -> Dataset:
         """A copy in which one pair has other values."""

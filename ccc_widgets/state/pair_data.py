@@ -5,12 +5,20 @@ from contextlib import contextmanager
 from types import MappingProxyType
 from typing import Any
 
-from traitlets import Bunch, HasTraits, TraitType, observe
+from traitlets import Bunch, TraitType, observe
 
+from ccc_widgets.state.base import State
 from ccc_widgets.state.cache import Cache
 from ccc_widgets.state.dataset import Dataset
 from ccc_widgets.state.sources import column_from, labels_from, others_from
-from ccc_widgets.state.traits import Checked, SettingError, check_rows, check_text
+from ccc_widgets.state.traits import (
+    Checked,
+    SettingError,
+    check_reasons,
+    check_rows,
+    check_text,
+    refusing,
+)
 from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.columns import LARGEST
 from ccc_widgets.stats.digits import count_text
@@ -31,7 +39,8 @@ class _Side(TraitType[Floats, Any]):
 
     def set(self, obj: Any, value: Any) -> None:
         if value is not self.get(obj):
-            obj._assign({self.name: column_from(value, str(self.name))})
+            with refusing():
+                obj._assign_one(self.name, column_from(value, str(self.name)))
 
 
 class _Subject(TraitType[Any, Any]):
@@ -40,7 +49,8 @@ class _Subject(TraitType[Any, Any]):
 
     def set(self, obj: Any, value: Any) -> None:
         if value is not self.get(obj):
-            obj._assign({"subject": labels_from(value)})
+            with refusing():
+                obj._assign_one("subject", labels_from(value))
 
 
 def _values(dataset: Dataset, name: str) -> Any:
@@ -55,10 +65,8 @@ class _Rows(TraitType[Rows, Any]):
         name, held = str(self.name), self.get(obj)
         if value is held:
             return
-        try:
+        with refusing():
             rows = check_rows(value, name, len(obj.x))
-        except DataError as error:
-            raise SettingError(*error.args) from None
         left = (~obj.dataset.flags(rows)).sum() if rows and name == "excluded" else MIN_PAIRS
         if left < MIN_PAIRS:
             raise SettingError(
@@ -69,7 +77,7 @@ class _Rows(TraitType[Rows, Any]):
             super().set(obj, rows)
 
 
-class PairData(HasTraits):
+class PairData(State):
     """Two sets of measurements. Bad input is refused before anything changes."""
 
     x = _Side(help="The reference method or the observations, as a read-only float64 copy.")
@@ -81,10 +89,11 @@ class PairData(HasTraits):
     excluded = _Rows(help="Positions of the rows that the statistics leave out.")
     exclusion_reasons = Checked[Mapping[int, str]](
         MappingProxyType({}),
-        lambda reasons, _: MappingProxyType(dict(reasons)),
+        check_reasons,
         "Why rows are excluded, by position.",
     )
 
+    _DATA = ("_dataset",)
     _dataset: Dataset | None = None
     _counted: tuple[Rows, Rows, int] = ((), (), 0)
     _staged: dict[str, Any] | None = None
@@ -97,8 +106,9 @@ class PairData(HasTraits):
         `subject` has a label for each row, where several rows come from one subject. `others`
         holds further methods for the overall CCC. The selection and exclusions are cleared.
         """
-        parts = {"subject": labels_from(subject, data), "others": others_from(others, data)}
-        self._assign({"x": column_from(x, "x", data), "y": column_from(y, "y", data), **parts})
+        with refusing():
+            parts = {"subject": labels_from(subject, data), "others": others_from(others, data)}
+            self._assign({"x": column_from(x, "x", data), "y": column_from(y, "y", data), **parts})
 
     def exclude(self, rows: Any = None, reason: str = "") -> None:
         """Leave rows (by default the selected ones) out of the statistics."""
@@ -155,19 +165,19 @@ class PairData(HasTraits):
 
     @contextmanager
     def hold_trait_notifications(self) -> Iterator[None]:
-        """As in traitlets. `x` and `y` assigned inside are checked and applied together."""
+        """As in traitlets. Inside, `x` and `y` may get a new length one after the other."""
         if self._staged is not None:
             yield
             return
         with super().hold_trait_notifications():
-            staged: dict[str, Any] = {}
-            self._staged = staged
+            self._staged = {}
             try:
                 yield
+                if self._staged:
+                    with refusing():
+                        self._assign(self._staged)
             finally:
                 self._staged = None
-            if staged:
-                self._assign(staged)
 
     @observe("excluded")
     def _forget_reasons(self, _: Bunch) -> None:
@@ -175,26 +185,31 @@ class PairData(HasTraits):
             reasons = self.exclusion_reasons.items()
             self.exclusion_reasons = {row: text for row, text in reasons if row not in stale}
 
+    def _assign_one(self, name: str, column: object) -> None:
+        if self.altered:  # The new values may derive from moved ones, and would pass for data.
+            raise DataError(f"Points have been moved. Call reset_points() before assigning {name}.")
+        columns = {**(self._staged or {}), name: column}
+        try:
+            self._assign(columns)
+        except DataError:
+            if self._staged is None:
+                raise
+            self._staged = columns  # Its partner may yet come.
+
     def _assign(self, columns: dict[str, Any]) -> None:
-        if self._staged is not None:
-            self._staged.update(columns)
-            return
-        fresh = "x" in columns or "y" in columns
-        # A column that is kept goes back to its values as given: a change ends a "what if".
-        old = self._dataset and (self._dataset.original or self._dataset)
+        fresh, old = "x" in columns or "y" in columns, self._dataset
         parts = {p: columns[p] if p in columns else getattr(old, p) for p in _PARTS}
         x, y = parts["x"], parts["y"]
         if len(columns) == 1 and len(x.values) != len(y.values):
-            raise SettingError(
+            raise DataError(
                 f"x has {len(x.values):,} values and y has {len(y.values):,}. To change the "
                 "number of pairs, replace both at once with set_data(x, y)."
             )
         x_label = _label(self.x_label, old.x.name if old else None, x.name, "x")
         y_label = _label(self.y_label, old.y.name if old else None, y.name, "y")
-        try:
-            dataset = Dataset.of((x_label or "x", y_label or "y"), **parts)
-        except DataError as error:
-            raise SettingError(*error.args) from None
+        dataset = Dataset.of((x_label or "x", y_label or "y"), **parts)
+        if self._staged:
+            self._staged = {}
         self._install(dataset, x_label=x_label, y_label=y_label, **self._cleared() if fresh else {})
 
     def _cleared(self) -> dict[str, object]:
@@ -205,10 +220,7 @@ class PairData(HasTraits):
         with self.hold_trait_notifications():
             old, self._dataset = self._dataset, dataset
             for side in ("x", "y", "subject"):
-                before, after = _values(old or dataset, side), _values(dataset, side)
-                if after is not before:
-                    change = Bunch(name=side, old=before, new=after, owner=self, type="change")
-                    self.notify_change(change)
+                self.announce(side, _values(old or dataset, side), _values(dataset, side))
             for name, value in traits.items():
                 setattr(self, name, value)
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from traitlets import observe
 
+from ccc_widgets.scene import Frame
 from ccc_widgets.state.appearance import Appearance
-from ccc_widgets.state.base import State
 from ccc_widgets.state.cache import Cache
 from ccc_widgets.state.comparison import ComparisonOptions
 from ccc_widgets.state.copula import CopulaOptions
@@ -24,9 +24,6 @@ from ccc_widgets.stats.concordance import STANDARD_DELTAS, Concordance, estimate
 from ccc_widgets.stats.errors import DataError, NotEstimable
 from ccc_widgets.stats.estimate import MISSING, Estimate
 from ccc_widgets.stats.king import MAX_DELTA, MIN_DELTA, estimate_king
-
-Frame = tuple[float, float, float, float]
-"""The left, right, bottom and top of a plot, in the data's units."""
 
 MODES = ("click", "brush", "zoom", "what_if")
 ZOOMABLE = ("concordance", "bland_altman")
@@ -48,7 +45,7 @@ def _check_zoom(value: Any, name: str) -> Mapping[str, Frame]:
     )
 
 
-class PairState(PairData, ComparisonOptions, CopulaOptions, Appearance, State):
+class PairState(PairData, ComparisonOptions, CopulaOptions, Appearance):
     """Paired measurements with the options of their analysis."""
 
     delta = Number(1.0, MIN_DELTA, MAX_DELTA, "The power δ of King's coefficient.")

@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 from weakref import WeakSet
 
 import numpy as np
-from traitlets import Bunch, TraitType
+from traitlets import TraitType
 
 from ccc_widgets.state.base import State
 from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.state.sources import column_from, named_in
-from ccc_widgets.state.traits import Checked, Number, SettingError, check_texts
+from ccc_widgets.state.traits import Checked, Number, check_texts, refusing
 from ccc_widgets.stats.columns import Column, as_column
-from ccc_widgets.stats.errors import DataError, NotEstimable
+from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.king import MAX_DELTA, MIN_DELTA
 from ccc_widgets.stats.pairs import Pairs
 from ccc_widgets.stats.ranking.bootstrap import RankingBootstrap
@@ -39,6 +39,8 @@ class _Input(TraitType[Any, Any]):
 
 class RankingState(State):
     """Bad input is refused before anything changes."""
+
+    _DATA = ("_fits", "_given", "_shown")
 
     x = _Input(help="The experiment, as a read-only float64 copy.")
     fits = _Input(help="Each fit's values by name. Assign a mapping, or call add_fit.")
@@ -74,11 +76,13 @@ class RankingState(State):
         self, x: Any, fits: Any, *, data: Any = None, axis: Any = None, parameters: Any = None
     ) -> None:
         """Replace all the data. With `data`, give names: one each, and a list for `fits`."""
-        if data is not None and isinstance(fits, list | tuple):
-            fits = {name: named_in(data, name, "fits") for name in fits}
-        places = None if axis is None else column_from(axis, "axis", data)
-        x = column_from(x, "x", data)
-        self._replace(x=x, fits=fits, axis=places, parameters=parameters, window=None)
+        with self.hold_trait_notifications(), refusing():
+            if data is not None and isinstance(fits, list | tuple):
+                fits = {name: named_in(data, name, "fits") for name in fits}
+            places = None if axis is None else column_from(axis, "axis", data)
+            x = column_from(x, "x", data)
+            self._replace(x=x, fits=fits, axis=places, parameters=parameters, window=None)
+            self.data_notes = ()
 
     def add_fit(self, name: str, y: Any, *, parameters: int | None = None) -> None:
         """Add a fit, or replace the one of that name. The others are not computed again."""
@@ -92,6 +96,15 @@ class RankingState(State):
         if self._fits is None:
             raise NotEstimable("There are no fits yet. Call add_fit(name, values).")
         return self._fits
+
+    @property
+    def columns(self) -> Mapping[str, Any]:
+        """`x`, `fits` and any `axis`, with their names and row labels."""
+        return {
+            name: self._given[name]
+            for name in ("x", "fits", "axis")
+            if self._given[name] is not None
+        }
 
     @property
     def whole_axis(self) -> Column:
@@ -181,7 +194,7 @@ class RankingState(State):
                 given["parameters"] = {
                     k: v for k, v in self.parameters.items() if k in given["fits"]
                 }
-        try:
+        with refusing():
             given["x"] = as_column(given["x"], "x")
             axis = given["axis"] = (
                 None if given["axis"] is None else as_column(given["axis"], "axis")
@@ -198,8 +211,6 @@ class RankingState(State):
                 window=given["window"],
                 previous=self._fits,
             )
-        except DataError as error:
-            raise SettingError(*error.args) from None
         given["fits"] = {} if empty else fits.given.fits
         given["parameters"], given["window"] = fits.given.parameters, fits.given.window
         shown = given | {
@@ -212,10 +223,7 @@ class RankingState(State):
             self._shown["parameters"] = given["parameters"]
             self._fits, self._given = None if empty else fits, given
             for name in changes if old else ():
-                new = self._shown[name]
-                self.notify_change(
-                    Bunch(name=name, old=old[name], new=new, owner=self, type="change")
-                )
+                self.announce(name, old[name], self._shown[name])
 
 
 def _positions(count: int) -> Column:

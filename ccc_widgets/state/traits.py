@@ -1,8 +1,10 @@
 """Traits that check on entry and say what is wrong."""
 
 import re
-from collections.abc import Callable, Collection, Set
+from collections.abc import Callable, Collection, Iterator, Mapping, Set
+from contextlib import contextmanager
 from functools import partial
+from types import MappingProxyType
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -19,6 +21,15 @@ class SettingError(DataError, TraitError):
     """A trait was refused. As a `TraitError`, it makes `hold_trait_notifications` roll back."""
 
 
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turn bad input into a refused trait."""
+    try:
+        yield
+    except DataError as error:
+        raise SettingError(*error.args) from None
+
+
 class Checked(TraitType[_T, Any], Generic[_T]):
     """A trait whose values pass through `check(value, name)`."""
 
@@ -27,10 +38,8 @@ class Checked(TraitType[_T, Any], Generic[_T]):
         self.default_value, self._check = default, check
 
     def validate(self, obj: HasTraits, value: Any) -> _T:
-        try:
+        with refusing():
             return self._check(value, str(self.name))
-        except DataError as error:
-            raise SettingError(*error.args) from None
 
 
 class Number(Checked[float]):
@@ -101,3 +110,9 @@ def check_rows(value: Any, name: str, count: int) -> tuple[int, ...]:
         raise DataError(f"{name} holds {outside[0]}, but row positions run from 0 to {count - 1}.")
     rows = np.sort(rows, axis=None)
     return tuple(rows[np.diff(rows.astype(np.intp), prepend=-1) > 0].tolist())
+
+
+def check_reasons(value: object, name: str) -> Mapping[int, str]:
+    if isinstance(value, Mapping) and all(isinstance(text, str) for text in value.values()):
+        return MappingProxyType(dict(value))
+    raise DataError(f"{name} must map row positions to text; got {value!r:.60}.")

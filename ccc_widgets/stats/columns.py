@@ -47,7 +47,7 @@ def as_column(source: object, argument: str, *, copy: bool = True) -> Column:
     if pandas and isinstance(source, pandas.Series):
         index, simulated = source.index, bool(source.attrs.get("simulated"))
     if (label := getattr(source, "name", None)) is not None and label != "":
-        name = str(label)
+        name = label_text(label)
 
     array = _as_vector(source, argument)
     copy = copy or isinstance(source, np.ma.MaskedArray)
@@ -85,11 +85,16 @@ def check_aligned(columns: Mapping[str, Column]) -> None:
             )
 
 
+def label_text(label: object) -> str:
+    """The name of a row or column, which in a MultiIndex has several parts."""
+    return ", ".join(map(str, label)) if isinstance(label, tuple) else str(label)
+
+
 def place(position: int, index: pd.Index[Any] | None) -> str:
     """Name a row for a message."""
     if index is None or str(index[position]) == str(position):
         return f"position {position}"
-    return f"position {position} (row {index[position]})"
+    return f"position {position} (row {label_text(index[position])})"
 
 
 def _check_container(source: object, argument: str) -> None:

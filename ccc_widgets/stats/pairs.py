@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
 from ccc_widgets.stats.arrays import Flags, Floats, Ints, frozen
-from ccc_widgets.stats.columns import as_column, check_aligned
+from ccc_widgets.stats.columns import as_column, check_aligned, label_text
 from ccc_widgets.stats.errors import DataError, NotEstimable
 from ccc_widgets.stats.moments import Moments, moments_of
 from ccc_widgets.stats.subjects import Subjects, as_labels
@@ -70,6 +70,12 @@ class Pairs:
         subjects = self.subjects and Subjects.numbered(self.subjects.codes[keep])
         return Pairs(x, y, self.n_dropped, self.x_name, self.y_name, self.index, rows, subjects)
 
+    def named(self, x_name: str, y_name: str) -> Pairs:
+        """The same pairs under other names. The work that they share is kept."""
+        renamed = replace(self, x_name=x_name, y_name=y_name)
+        renamed._shared.update(self._shared)
+        return renamed
+
     def shared(self, build: Callable[[Pairs], _T]) -> _T:
         """Return `build(self)`, computed once for these pairs.
 
@@ -82,7 +88,7 @@ class Pairs:
 
     def label(self, row: int) -> str:
         """The user's label for a row position, or the position itself."""
-        return str(row if self.index is None else self.index[row])
+        return label_text(row if self.index is None else self.index[row])
 
     def name_rows(self, chosen: Flags) -> str:
         """Name the rows of the chosen pairs for a message, such as 'rows 2, 7'."""

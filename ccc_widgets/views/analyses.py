@@ -67,8 +67,7 @@ def replicates(state: PairState, cache: Cache) -> Replicates:
 
 def tolerance_of(state: PairState) -> float | None:
     """The tolerance that was set or, failing that, the acceptance limit on the same scale."""
-    limits = {"absolute": state.acceptable_difference, "percent": state.acceptable_percent}
-    tolerance = state.tolerance or limits.get(state.scale)
+    tolerance = state.tolerance or state.acceptable_on_scale
     if tolerance and state.scale == "ratio" and tolerance <= 1:
         raise NotEstimable(
             f"On the ratio scale the tolerance is a factor such as 1.1, but it is {tolerance:g}."

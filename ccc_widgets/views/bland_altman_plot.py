@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ccc_widgets.scene import GREEN, GREY, SKY, Axis, Band, Layer, Line, Scene, Text
-from ccc_widgets.state.pair_state import Frame, PairState
+from ccc_widgets.scene import GREEN, GREY, SKY, Axis, Band, Frame, Layer, Line, Scene, Text
+from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.bland_altman import BlandAltman
 from ccc_widgets.stats.digits import number_text, percent_text

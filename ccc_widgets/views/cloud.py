@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from ccc_widgets.state.pair_state import Frame
+from ccc_widgets.scene import Frame
 from ccc_widgets.stats.arrays import Flags, Floats, Ints
 from ccc_widgets.stats.pairs import Pairs
 

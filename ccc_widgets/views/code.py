@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 from ccc_widgets.state.pair_state import PairState
+from ccc_widgets.state.sources import Labels
+from ccc_widgets.stats.columns import Column, label_text
 
 MOST_WRITTEN = 20_000
 """Up to this many values are written into the code; more are left to variables."""
@@ -15,11 +15,11 @@ MOST_WRITTEN = 20_000
 
 def explorer_code(state: PairState, *, with_data: bool = True) -> str:
     data = state.dataset.original or state.dataset
-    inputs: dict[str, Any] = {"x": data.x.values, "y": data.y.values}
+    inputs: dict[str, Any] = {"x": data.x, "y": data.y}
     if data.subject is not None:
-        inputs["subject"] = np.array([str(label) for label in data.subject.given], dtype=object)
+        inputs["subject"] = data.subject
     if data.others:
-        inputs["others"] = {str(column.name): column.values for column in data.others}
+        inputs["others"] = {str(column.name): column for column in data.others}
     settings = state.settings()
     settings.pop("exclusion_reasons", None)
     lines = [construction("explorer", "ConcordanceExplorer", inputs, settings, with_data)]
@@ -46,25 +46,33 @@ def construction(
     with_data: bool,
 ) -> str:
     """Imports, the data or a comment that asks for them, and the call that makes the widget."""
-    arrays = [a for v in inputs.values() for a in (v.values() if isinstance(v, Mapping) else [v])]
-    if with_data and sum(map(len, arrays)) <= MOST_WRITTEN:
-        data = "\n".join(f"{name} = {_literal(value)}" for name, value in inputs.items())
+    columns = [c for v in inputs.values() for c in (v.values() if isinstance(v, Mapping) else [v])]
+    if with_data and sum(len(column.values) for column in columns) <= MOST_WRITTEN:
+        index = next((column.index for column in columns if column.index is not None), None)
+        labels = [] if index is None else [label_text(label) for label in index]
+        numbered = labels == [str(position) for position in range(len(labels))]
+        lines = ["import pandas as pd", "", f"rows = {None if numbered else repr(labels)}"]
+        lines += [f"{name} = {_literal(value)}" for name, value in inputs.items()]
+        lines += ['x.attrs["simulated"] = True'] * any(column.simulated for column in columns)
     else:
-        data = f"# Define {', '.join(inputs)} as before, with the rows in the same order."
-    # A new scale resets the zoom, so the zoom is given last.
-    ordered = sorted(settings.items(), key=lambda setting: setting[0] == "zoom")
+        lines = ["", f"# Define {', '.join(inputs)} as before, with the rows in the same order."]
     arguments = [f"{name}={name}" for name in inputs]
-    arguments += [f"{name}={dict(v) if isinstance(v, Mapping) else v!r}" for name, v in ordered]
+    arguments += [f"{k}={dict(v) if isinstance(v, Mapping) else v!r}" for k, v in settings.items()]
     call = "".join(f"    {argument},\n" for argument in arguments)
-    return f"import ccc_widgets as cw\n\n{data}\n\n{variable} = cw.{kind}(\n{call})"
+    return "\n".join(["import ccc_widgets as cw", *lines, "", f"{variable} = cw.{kind}(\n{call})"])
 
 
-def _literal(value: Any) -> str:
+def _literal(value: Column | Mapping[str, Column]) -> str:
     if isinstance(value, Mapping):
-        return "{\n" + "".join(f"    {k!r}: {_literal(v)},\n" for k, v in value.items()) + "}"
-    if value.dtype == object:
-        return repr(value.tolist())
-    return _wrapped([None if v != v else v for v in value.tolist()])
+        return "{\n" + "".join(f"    {k!r}: {_values(v)},\n" for k, v in value.items()) + "}"
+    return f"pd.Series({_values(value)}, rows, name={value.name!r})"
+
+
+def _values(column: Column) -> str:
+    if isinstance(column, Labels):
+        codes = zip(column.values, column.given, strict=True)
+        return repr([None if code != code else str(label) for code, label in codes])
+    return _wrapped([None if value != value else value for value in column.values.tolist()])
 
 
 def _wrapped(numbers: list[Any]) -> str:

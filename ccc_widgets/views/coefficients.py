@@ -33,6 +33,12 @@ def coefficient_finding(state: PairState) -> list[Block]:
         return []
     if result.lin.value == 1:
         return [Sentence("The two sets of values are the same.")]
+    if r < 0:
+        return [
+            Sentence(
+                "The two sets move in opposite directions: where one is high, the other is low."
+            )
+        ]
     cause = (
         "scatter about the line (r is below Cb), which recalibration would not remove"
         if r < cb

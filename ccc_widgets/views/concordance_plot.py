@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ccc_widgets.scene import Axis, Band, Layer, Line, Scene
+from ccc_widgets.scene import Axis, Band, Frame, Layer, Line, Scene
 from ccc_widgets.state.backlog import Pending
-from ccc_widgets.state.pair_state import Frame, PairState
+from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.line import LINE_METHODS, LineFit

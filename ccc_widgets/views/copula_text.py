@@ -24,10 +24,10 @@ _CHOICE = (
 def copula_finding(state: PairState) -> list[Block]:
     model = copula_model(state, state.included)
     (ccc, least), (tdi, most) = model.ccc.texts(), model.tdi.texts()
-    text = (
-        f"{model.title}. Its CCC is {ccc} and its TDI({percent_text(model.proportion)}) is {tdi}; "
-        f"with {percent_text(model.confidence_level)} confidence, CCC is {least} and TDI is {most}."
-    )
+    text = f"{model.title}. Its CCC is {ccc} and its TDI({percent_text(model.proportion)}) is {tdi}"
+    level = percent_text(model.confidence_level)
+    sure = f"; with {level} confidence, CCC is {least} and TDI is {most}."
+    text += ", with no bounds." if DASH in (least, most) else sure
     notes = [Sentence(note, "warning" if model.poor_fit else "quiet") for note in model.notes]
     return [Sentence(text), *notes]
 

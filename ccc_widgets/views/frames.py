@@ -11,7 +11,7 @@ Span = tuple[float, float]
 
 def span_of(*values: Iterable[float] | float) -> Span:
     """The smallest and largest of the finite numbers among these."""
-    flat = np.concatenate([np.ravel(np.asarray(part, dtype=float)) for part in values])
+    flat = np.concatenate([[], *(np.ravel(np.asarray(part, dtype=float)) for part in values)])
     flat = flat[np.isfinite(flat)]
     return (float(flat.min()), float(flat.max())) if len(flat) else (0.0, 1.0)
 

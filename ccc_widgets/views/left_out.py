@@ -44,6 +44,8 @@ def pairs_frame(state: PairState) -> pd.DataFrame:
         status[row] = ": ".join(filter(None, ["excluded", state.exclusion_reasons.get(row)]))
     status[np.isnan(state.x) | np.isnan(state.y)] = "dropped: missing value"
     status[list(state.altered)] += ", moved"
+    if state.simulated:
+        status += ", simulated"
     columns = [state.x, state.y, state.x - state.y, status]
     names = [state.x_label, state.y_label, "difference", "status"]
     if state.subject is not None:

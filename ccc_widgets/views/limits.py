@@ -45,14 +45,11 @@ def limits_table(state: PairState) -> list[Block]:
 
 def study_size(state: PairState) -> list[Block]:
     """How many pairs a study of methods like these needs."""
-    limit = {"absolute": state.acceptable_difference, "percent": state.acceptable_percent}
-    acceptable = limit.pop(state.scale, None)
-    if (
-        not acceptable
-        or any(limit.values())
-        or state.limits != "normal"
-        or state.subject is not None
-    ):
+    acceptable, both = (
+        state.acceptable_on_scale,
+        state.acceptable_difference and state.acceptable_percent,
+    )
+    if not acceptable or both or state.limits != "normal" or state.subject is not None:
         needs = "independent pairs, normal limits, and one acceptance limit on the scale shown"
         return [Sentence(f"The size of a study can be given for {needs}.", "quiet")]
     result = agreement(state, state.included)

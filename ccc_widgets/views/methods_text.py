@@ -1,9 +1,15 @@
 """A methods paragraph for the analysis as it is set, with its references."""
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from ccc_widgets.scene import Block, Sentence
+from ccc_widgets.state.cache import Cache
 from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.stats.digits import percent_text
+from ccc_widgets.stats.errors import DataError, NotEstimable
 from ccc_widgets.stats.mcd import RESAMPLES
+from ccc_widgets.views import analyses
 
 REFERENCES = {
     "Aravind and Nawarathna 2017": "J Med Stat Inform 5:3.",
@@ -42,6 +48,19 @@ _TDI = {
     "lin": "by Lin's approximation",
     "empirical": "as the empirical quantile",
 }
+_ICC = (
+    "The intraclass correlation is for single readings in a two-way model (McGraw and Wong 1996)."
+)
+_OVERALL = "The overall coefficient is that of Barnhart, Haber and Song 2002."
+_MCD = (
+    "The robust coefficient is Lin's formula on the reweighted minimum covariance determinant "
+    "estimate (Rousseeuw and Van Driessen 1999; subset fraction 0.75), with a percentile "
+    f"interval from {RESAMPLES} resamples."
+)
+_COPULA = (
+    "The copula model (Aravind and Nawarathna 2017) was fitted by maximum likelihood in two "
+    "stages; families that were not fixed in advance were chosen by {}."
+)
 
 
 def with_references(paragraph: str) -> list[Block]:
@@ -55,45 +74,40 @@ def with_references(paragraph: str) -> list[Block]:
 
 
 def methods(state: PairState) -> list[Block]:
-    clustered = state.subject is not None
+    """An analysis that does not apply to the data is not described."""
+    ratio = f", with an error variance ratio (x over y) of {state.error_ratio:g}"
+    intervals = (
+        "were formed on the atanh scale, Lin's from its asymptotic variance and King's by the "
+        "jackknife"
+        if state.subject is None
+        else "come from a jackknife over the subjects"
+    )
+    described: dict[Callable[[PairState, Cache], object], str] = {
+        analyses.agreement: _limits(state),
+        analyses.verdict: "Agreement was judged acceptable only if the outer confidence bounds of "
+        f"both limits lay within the acceptance limits ({state.acceptance}) over the measured "
+        "range.",
+        analyses.fitted_line: f"The line was fitted by {_LINES[state.line_method]}"
+        f"{ratio * ('deming' in state.line_method)}.",
+        analyses.total_deviation: "The total deviation index (Lin 2000) was estimated "
+        f"{_TDI[state.tdi_method]}.",
+        analyses.method_entries: " ".join(
+            [_ICC] * (state.subject is None) + [_OVERALL] * bool(state.dataset.others)
+        ),
+    }
+    if state.show_mcd:
+        described[analyses.mcd] = _MCD
+    if state.report_copula:
+        described[analyses.copula_model] = _COPULA.format(state.criterion.upper())
     sentences = [
         "Agreement was measured by Lin's concordance correlation coefficient (Lin 1989), graded on "
         "McBride's scale (McBride 2005), and by the difference-only form of its generalisation to "
-        "the power δ (King and Chinchilli 2001).",
-        "Their intervals come from a jackknife over the subjects."
-        if clustered
-        else "Their intervals were formed on the atanh scale, Lin's from its asymptotic variance "
-        "and King's by the jackknife. The intraclass correlation is that of single readings in a "
-        "two-way model (McGraw and Wong 1996).",
+        f"the power δ (King and Chinchilli 2001). Their intervals {intervals}.",
         f"Differences were taken {_SCALES[state.scale].format(x=state.x_label, y=state.y_label)}.",
-        _limits(state),
-        f"The line was fitted by {_LINES[state.line_method]}"
-        + (
-            f", with an error variance ratio (x over y) of {state.error_ratio:g}."
-            if "deming" in state.line_method
-            else "."
-        ),
-        f"The total deviation index (Lin 2000) was estimated {_TDI[state.tdi_method]}.",
     ]
-    if state.acceptance:
-        sentences.append(
-            "Agreement was judged acceptable only if the outer confidence bounds of both limits "
-            f"lay within the acceptance limits ({state.acceptance}) over the measured range."
-        )
-    if state.dataset.others:
-        sentences.append("The overall coefficient is that of Barnhart, Haber and Song 2002.")
-    if state.show_mcd and not clustered:
-        sentences.append(
-            "The robust coefficient is Lin's formula on the reweighted minimum covariance "
-            "determinant estimate (Rousseeuw and Van Driessen 1999; subset fraction 0.75), with "
-            f"a percentile interval from {RESAMPLES} resamples."
-        )
-    if state.report_copula and not clustered:
-        sentences.append(
-            "The copula model (Aravind and Nawarathna 2017) was fitted by maximum likelihood in "
-            "two stages; families that were not fixed in advance were chosen by "
-            f"{state.criterion.upper()}."
-        )
+    for analysis, sentence in described.items():
+        with suppress(DataError, NotEstimable):
+            sentences += [sentence] * (analysis(state, state.included) is not None)
     level = percent_text(state.confidence_level)
     sentences.append(f"Pairs with a missing value were dropped. The confidence level is {level}.")
     return with_references(" ".join(sentences))

@@ -19,10 +19,19 @@ def replicate_results(state: PairState) -> list[Block]:
         )
         return [Sentence(text)]
     result = replicates(state, state.included)
-    x, y = (within(state, r.texts()[0]) for r in (result.repeatability_x, result.repeatability_y))
+
+    def repeats(name: str, estimate: Estimate, sd: Estimate) -> str:
+        value, interval = estimate.texts()
+        if sd.value == 0 and sd.high:
+            bound = within(state, interval.rpartition(" ")[2])
+            return f"{bound} at most by {name} (its error is too small to estimate)"
+        return f"{within(state, value)} by {name}"
+
+    x = repeats(state.x_label, result.repeatability_x, result.within_sd_x)
+    y = repeats(state.y_label, result.repeatability_y, result.within_sd_y)
     text = (
-        f"In 95% of cases, two readings of the same true value are {x} by {state.x_label} and {y} "
-        f"by {state.y_label}. The methods cannot agree better than they repeat."
+        f"In 95% of cases, two readings of the same true value are {x} and {y}. The methods cannot "
+        "agree better than they repeat."
     )
     table = results_table(state, lambda cache: replicates(state, cache).entries())
     return [Sentence(text), table, *notes_of(result)]

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ccc_widgets.scene import GREEN, GREY, ORANGE, PURPLE, Density, Layer, Points
+from ccc_widgets.scene import GREEN, GREY, ORANGE, PURPLE, Density, Frame, Layer, Points
 from ccc_widgets.state.backlog import Pending
 from ccc_widgets.state.cache import Cache
-from ccc_widgets.state.pair_state import Frame, PairState
+from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.stats.arrays import Ints
 from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.mcd import fit_mcd

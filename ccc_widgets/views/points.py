@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
+from decimal import Decimal
 
 from ccc_widgets.scene import Block, Row, Sentence, Table
 from ccc_widgets.state.backlog import Pending
@@ -110,10 +111,15 @@ def _listed(state: PairState, row: int, last: str) -> Row:
 
 
 def values_of(state: PairState, row: int) -> list[str]:
-    """x, y and their difference, to as many digits as tell the pairs apart."""
+    """x, y and their difference: as measured if short, or else to the digits that matter."""
     moments = state.included.pairs.moments
     x, y = float(state.x[row]), float(state.y[row])
-    spread = min(v for v in (moments.var_d, moments.var_x, 1e200) if v > 0) ** 0.5
-    decimals = 3 - math.floor(math.log10(spread if spread < 1e99 else 1))
-    texts = (number_text(v, max(decimals, decimals_for(v), 0)) for v in (x, y, x - y))
-    return [t.rstrip("0").rstrip(".") if "." in t and "e" not in t else t for t in texts]
+    spread = min((v for v in (moments.var_d, moments.var_x) if v > 0), default=1) ** 0.5
+
+    def text(value: float) -> str:
+        if float(f"{value:.8g}") == value:
+            return f"{value:.8g}".replace("-", "−")
+        return number_text(value, max(3 - math.floor(math.log10(spread)), decimals_for(value), 0))
+
+    # 1.1 - 1.0 is 0.1, though not in floating point.
+    return [text(x), text(y), text(float(Decimal(repr(x)) - Decimal(repr(y))))]

@@ -10,6 +10,7 @@ from ccc_widgets.scene import Block, Card, Row, Scene, Sentence, Table, Tone
 from ccc_widgets.state.ranking_state import RankingState
 from ccc_widgets.stats.digits import count_text, number_text, percent_text
 from ccc_widgets.stats.estimate import UNIT_ENDS
+from ccc_widgets.stats.lin import MCBRIDE_STEPS
 from ccc_widgets.views import ranking_plots as plots
 from ccc_widgets.views.code import construction
 from ccc_widgets.views.document import Document, View, provenance
@@ -30,7 +31,7 @@ def ranking_headline(state: RankingState) -> list[Block]:
     """The leader, how sure its lead is, and what else a reader should know."""
     result = state.result
     leader = next(iter(result))
-    score = number_text(leader.king, 4, UNIT_ENDS)
+    score = number_text(leader.king, 4, UNIT_ENDS + MCBRIDE_STEPS)
     left_out = {"dropped": result.n_dropped, "outside the window": state.checked.n_outside}
     detail = ", ".join(f"{count:,} {word}" for word, count in left_out.items() if count)
     tone: Tone = (
@@ -69,7 +70,9 @@ def leaderboard(state: RankingState) -> Table:
 
 def picked_details(state: RankingState) -> list[Block]:
     row = state.result[state.drawn[0]]
-    lin, r, cb = (number_text(v, 4, UNIT_ENDS) for v in (row.lin, row.pearson, row.cb))
+    lin, r, cb = (
+        number_text(v, 4, UNIT_ENDS + MCBRIDE_STEPS) for v in (row.lin, row.pearson, row.cb)
+    )
     text = (
         f"Lin's CCC is {lin} ({row.strength}), from r = {r} and Cb = {cb}. The scale shift is "
         f"{number_text(row.scale_shift)} and the location shift {number_text(row.location_shift)}."
@@ -83,11 +86,10 @@ def ranking_frame(state: RankingState) -> pd.DataFrame:
 
 
 def ranking_code(state: RankingState, *, with_data: bool = True) -> str:
-    inputs = {"x": state.x, "fits": state.fits} | (
-        {} if state.axis is None else {"axis": state.axis}
-    )
     extras = {name: value for name in ("parameters", "window") if (value := getattr(state, name))}
-    code = construction("ranking", "FitRanking", inputs, extras | state.settings(), with_data)
+    code = construction(
+        "ranking", "FitRanking", state.columns, extras | state.settings(), with_data
+    )
     tested = bool(state.fits) and state.result.resampling is not None
     return "\n".join([code, *["ranking.bootstrap()"] * tested, "ranking", ""])
 
@@ -112,7 +114,7 @@ def _data_notes(state: RankingState) -> list[Block]:
 
 def _methods(state: RankingState) -> list[Block]:
     result = state.result
-    window = " with the axis from {:g} to {:g}".format(*state.window) if state.window else ""
+    window = " with the axis from {:.15g} to {:.15g}".format(*state.window) if state.window else ""
     text = (
         f"The fits were ranked by the difference-only form of the concordance coefficient with "
         f"power δ = {state.delta:g} (King and Chinchilli 2001), which at δ = 2 is Lin's (Lin "

@@ -18,11 +18,19 @@ def summary_frame(state: PairState) -> pd.DataFrame:
     entries = _entries(state, state.included)
     left_out = state.dataset.cache.pairs.n - state.included.pairs.n
     entries.append(Entry("n_excluded", "Excluded pairs", left_out))
+    entries.append(Entry("confidence_level", "Level of low and high", state.confidence_level))
+    if state.simulated:
+        entries.append(Entry("source", "Source of the data", "simulated"))
     if state.altered:
         entries.append(Entry("n_moved", "Moved points", len(state.altered), "altered data"))
+    on_all = _entries(state, state.dataset.cache) if state.excluded else []
+    entries += [
+        Entry("verdict_with_excluded", "Verdict with the excluded pairs", entry.value)
+        for entry in on_all
+        if entry.key == "verdict"
+    ]
     frame = frame_of(entries).assign(description=[entry.label for entry in entries])
-    if state.excluded:
-        on_all = _entries(state, state.dataset.cache)
+    if on_all:
         values = {e.key: float(e.value) for e in on_all if not isinstance(e.value, str)}
         frame["with_excluded"] = pd.Series(values)
     return frame
@@ -48,10 +56,21 @@ def _line(state: PairState, cache: Cache) -> list[Entry]:
 
 def _limits(state: PairState, cache: Cache) -> list[Entry]:
     result = analyses.agreement(state, cache)
-    entries = [replace(entry, reading=f"{state.scale} scale") for entry in result.entries()]
+    entries = _on_scale(state, result.entries())
     if decided := analyses.verdict(state, cache):
-        entries += [decided.entries()[-1], Entry("verdict", "Verdict", decided.outcome)]
+        entries += [
+            decided.entries()[-1],
+            Entry("verdict", f"Verdict, for {decided.acceptance}", decided.outcome),
+        ]
     return entries
+
+
+def _coverage(state: PairState, cache: Cache) -> list[Entry]:
+    return _on_scale(state, analyses.coverage_entries(state, cache))
+
+
+def _on_scale(state: PairState, entries: list[Entry]) -> list[Entry]:
+    return [replace(entry, reading=f"{state.scale} scale") for entry in entries]
 
 
 def _replicates(state: PairState, cache: Cache) -> list[Entry]:
@@ -67,7 +86,7 @@ _ANALYSES: tuple[Callable[[PairState, Cache], list[Entry]], ...] = (
     _mcd,
     _line,
     _limits,
-    analyses.coverage_entries,
+    _coverage,
     analyses.method_entries,
     _replicates,
     _copula,

@@ -69,6 +69,8 @@ class Dashboard(w.VBox):  # type: ignore[misc]
 
     def notify_change(self, change: Bunch) -> None:
         with self.batch():
+            if self._redraws:
+                self._refusal.show([])
             super().notify_change(change)
 
     @contextmanager

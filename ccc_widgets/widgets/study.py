@@ -57,7 +57,8 @@ class CopulaStudy(StudyState, Dashboard):
     def run(self) -> CopulaStudyResult:
         """Run the study and return its result. The button does the same without blocking."""
         self._job.run()
-        assert self.result is not None
+        if self.result is None:
+            raise NotEstimable("The study was closed before it ran.")
         return self.result
 
     def cancel(self) -> None:

@@ -61,16 +61,48 @@ def test_a_summary_row_is_reported_and_is_no_pair(app):
     assert "Left out row 7 as a summary" in text(app)
 
 
-def test_other_columns_keep_the_settings_and_a_new_file_does_not(app):
-    app.load(CLEAN)
+def test_acceptance_limits_do_not_pass_to_another_quantity(app):
+    app.load(
+        "old,new,third\n" + "".join(f"{x},{y},{x + 1}\n" for x, y in zip(B_X, B_Y, strict=True))
+    )
+    app.x_column, app.y_column = "old", "new"
     app.analysis.acceptable_difference = 12
-    app.x_column = "new"
+    app.y_column = "old"
     assert "chosen twice" in text(app)
     assert "Lin's" not in text(app)
-    app.y_column = "old"
-    assert (app.analysis.x.tolist(), app.analysis.acceptable_difference) == (B_Y, 12)
-    app.load(CLEAN.replace("51", "52"))
-    assert app.analysis.acceptable_difference is None
+    app.y_column = "third"
+    assert app.analysis.acceptable_difference == 12
+    app.x_column = "new"
+    assert (app.analysis.x.tolist(), app.analysis.acceptable_difference) == (B_Y, None)
+
+
+def test_consent_to_drop_text_is_for_the_columns_that_were_shown(app):
+    app.load("old,new,third\n1,1,9\n2,<1,>99\n3,3,>99\n4,4,2\n5,5,7\n6,6,1\n")
+    app.x_column, app.y_column = "old", "new"
+    control(app, "Leave those rows out").click()
+    assert app.analysis.result.n == 5
+    app.y_column = "third"
+    assert app.analysis is None
+    assert "4 third >99" in text(app)
+
+
+def test_repeated_subjects_are_found_beside_a_time_column(app):
+    app.load(cw.samples.replicated_comparison().assign(time=[1, 5, 9] * 25).to_csv(index=False))
+    app.task = "rank"
+    app.task = "compare"
+    assert app.analysis.result.n_subjects == 25
+
+
+def test_a_path_and_keywords(opened, tmp_path):
+    (path := tmp_path / "glucose.csv").write_text(CLEAN)
+    app = opened(cw.AgreementApp(path, x_column="new", y_column="old", header_row=1))
+    assert (app.analysis.x.tolist(), app.analysis.data_notes[0]) == (B_Y, "Source: glucose.csv.")
+    before = open_widgets()
+    with pytest.raises(TypeError, match="Did you mean 'task'"):
+        cw.AgreementApp(path, tsak="rank")
+    with pytest.raises(cw.DataError, match="which is not a file"):
+        cw.AgreementApp(tmp_path / "absent.csv")
+    assert open_widgets() == before
 
 
 def test_choosing_the_subject_keeps_the_exclusions(app):
@@ -78,7 +110,10 @@ def test_choosing_the_subject_keeps_the_exclusions(app):
         "ward,old,new\n" + "".join(f"{'aabbcc'[k]},{k * k},{k * k + k % 2}\n" for k in range(6))
     )
     app.analysis.exclude([0], "why")
+    app.analysis.move_point(1, 3, 3)
     app.subject_column = "ward"
+    for app.task in ("rank", "compare"):
+        assert app.analysis is not None
     assert (app.analysis.result.n_subjects, app.analysis.exclusion_reasons) == (3, {0: "why"})
 
 
@@ -103,7 +138,9 @@ def test_sheets(app):
             pd.DataFrame({"old": B_X, "new": y}).to_excel(writer, sheet_name=name, index=False)
     app.load(book.getvalue(), "runs.xlsx")
     assert control(app, "Sheet").options[-2:] == ("May", "June")
+    app.analysis.acceptable_difference = 12
     app.sheet = "June"
+    assert app.analysis.acceptable_difference is None
     assert app.analysis.y.tolist() == B_X
     assert app.analysis.data_notes[0] == "Source: runs.xlsx, sheet 'June'."
 

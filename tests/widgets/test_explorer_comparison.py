@@ -103,15 +103,13 @@ def test_a_typing_slip_is_explained_and_undone(explorer):
 
 
 def test_numbers_as_people_type_them():
-    assert [read_number(t) for t in ("0,125", " ±5 % ", "−1e3")] == [0.125, 5, -1000]
-    assert (
-        read_numbers("1, 2.5; 3")
-        == read_numbers("1 2,5 3")
-        == read_numbers("1,2.5,3")
-        == [1, 2.5, 3]
-    )
-    with pytest.raises(cw.DataError, match="one number or several"):
-        read_numbers("1,5")
+    assert [read_number(t) for t in ("0,125", " ±5 ", "−1e3")] == [0.125, 5, -1000]
+    assert read_numbers("1, 2.5; 3") == read_numbers("1 2,5 3") == [1, 2.5, 3]
+    for unclear in ("1,5", "1,000.5", "1 000"):
+        with pytest.raises(cw.DataError, match="one number or several"):
+            read_numbers(unclear)
+    with pytest.raises(cw.DataError, match="not for a percentage"):
+        read_number("10%")
 
 
 @pytest.mark.parametrize("method", ["ols", "deming", "weighted_deming", "passing_bablok"])

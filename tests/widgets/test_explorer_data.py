@@ -85,6 +85,44 @@ def test_held_assignments_can_change_the_number_of_pairs(explorer):
     assert "0.57" in text(explorer)
 
 
+def test_settings_made_after_new_data_in_one_hold_are_kept(explorer):
+    with explorer.hold_trait_notifications():
+        explorer.set_data(pd.Series([1, 2, 3, 9], name="named"), [2, 3, 4, 0])
+        explorer.exclude([3], "typo")
+        explorer.x_label = "Mine"
+    assert (explorer.exclusion_reasons, explorer.x_label) == ({3: "typo"}, "Mine")
+    assert explorer.result.lin.value == pytest.approx(4 / 7)
+
+
+@pytest.mark.parametrize(("name", "value"), [("delta", 9), ("x", ["a"] * 5), ("y", [1, 2, 3])])
+@pytest.mark.parametrize("first", [lambda e: e.move_point(0, 1, 1), lambda e: e.set_data(B_Y, B_X)])
+def test_a_refusal_in_a_hold_undoes_all_of_it(opened, first, name, value):
+    explorer = opened(cw.ConcordanceExplorer(pd.Series(B_X, name="old"), B_Y))
+    explorer.exclude([1], "why")
+    before = text(explorer), explorer.to_code()
+
+    def change():
+        with explorer.hold_trait_notifications():
+            explorer.delta = 1.5
+            first(explorer)
+            setattr(explorer, name, value)
+
+    with pytest.raises(cw.DataError):
+        change()
+    assert (text(explorer), explorer.to_code()) == before
+
+
+@pytest.mark.parametrize(
+    "columns", [[400, 500], [0.5, 1.5], pd.MultiIndex.from_product([["run"], ["a", "b"]])]
+)
+def test_columns_can_have_any_kind_of_name(opened, columns):
+    table = pd.DataFrame(np.c_[B_X, B_Y], columns=columns)
+    assert (
+        opened(cw.ConcordanceExplorer(*table.columns[[0, 1]].to_numpy(), data=table)).y.tolist()
+        == B_Y
+    )
+
+
 def test_a_failing_observer_leaves_no_old_number(explorer):
     explorer.observe(lambda _: 1 / 0, "x")
     with pytest.raises(ZeroDivisionError):

@@ -8,7 +8,7 @@ import ccc_widgets as cw
 from ccc_widgets.render.html import blocks_html
 from ccc_widgets.views.concordance_plot import concordance_plane
 from ccc_widgets.views.pair_layers import rows_inside
-from ccc_widgets.views.points import influence_list, point_details
+from ccc_widgets.views.points import exclusion_list, influence_list, point_details
 from tests import direct
 from tests.direct import B_X, B_Y
 from tests.shapes import simulate
@@ -78,8 +78,18 @@ def test_a_moved_point_is_marked_and_can_be_put_back(explorer):
 
 def test_new_values_for_one_side_do_not_make_a_moved_point_pass_for_data(explorer):
     explorer.move_point(6, 99, 99)
-    explorer.y = np.arange(7)
-    assert (explorer.x[6], explorer.altered) == (25, ())
+    with pytest.raises(cw.DataError, match="reset_points"):
+        explorer.y = explorer.y - 2
+    assert explorer.altered == (6,)
+
+
+def test_values_are_listed_as_measured(opened):
+    rows = pd.MultiIndex.from_product([[7, 8], ["a", "b"]])
+    x = pd.Series([1830.5, 12, 48000, 1.1], rows)
+    explorer = opened(
+        cw.ConcordanceExplorer(x, [1790.2, 13, 41000, 1], tab="Influence", excluded=[0])
+    )
+    assert exclusion_list(explorer).rows[0].cells[:4] == ("7, a", "1830.5", "1790.2", "40.3")
 
 
 def test_a_zoom_set_in_code_stays_square(explorer):

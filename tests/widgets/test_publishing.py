@@ -53,6 +53,15 @@ def test_the_report_is_complete_and_self_contained(explorer, tmp_path):
     assert "pending" not in words(page)
 
 
+def test_the_methods_describe_only_what_was_done(opened, tmp_path):
+    options = {"limits": "percentile", "tdi_method": "empirical", "show_mcd": True}
+    explorer = opened(cw.ConcordanceExplorer(B_X, B_Y, subject=[1, 1, 2, 3, 4], **options))
+    page = words(explorer.save_report(tmp_path / "r.html").read_text(encoding="utf-8"))
+    paragraph = page.partition("Methods Agreement was measured")[2]
+    assert "least squares" in paragraph
+    assert not re.search("percentile|quantile|robust|intraclass", paragraph)
+
+
 def test_moved_points_are_declared_in_the_report_and_on_every_figure(explorer, tmp_path):
     explorer.move_point(0, 10, 10)
     page = words(explorer.save_report(tmp_path / "r.html").read_text(encoding="utf-8"))
@@ -115,7 +124,9 @@ def test_every_figure_draws_with_nothing_clipped(opened):
 def test_tables_keep_full_precision_and_say_what_became_of_each_row(explorer, tmp_path):
     results = pd.read_csv(explorer.save_table(tmp_path / "r.csv"), index_col=0)
     assert results.loc["lin", "value"] == pytest.approx(cw.lin_ccc(B_X, B_Y).value, rel=1e-15)
-    assert results.loc["verdict", "reading"] == "acceptable"
+    verdicts = results.loc[["verdict", "verdict_with_excluded"], "reading"]
+    assert verdicts.tolist() == ["acceptable", "not acceptable"]
+    assert results.loc["confidence_level", "value"] == 0.95
     pairs = pd.read_csv(explorer.save_table(tmp_path / "p.csv", "pairs"), index_col=0)
     assert pairs["status"].tolist() == ["used"] * 5 + [
         "excluded: clotted",
@@ -166,6 +177,7 @@ def test_code_recreates_the_explorer(opened):
     copy = opened(run(explorer.to_code())["explorer"])
     assert copy.to_frame().equals(explorer.to_frame())
     assert (copy.settings(), copy.selected) == (explorer.settings(), (3,))
+    assert text(copy) == text(explorer)
 
 
 def test_code_can_leave_the_data_out(explorer, opened):
@@ -183,7 +195,9 @@ def test_the_ranking_publishes_too(opened, tmp_path):
     page = words(ranking.save_report(tmp_path / "r.html").read_text(encoding="utf-8"))
     for expected in (result.verdict, " ".join(result.grid()[3]), "paired bootstrap", "simulated"):
         assert expected in page
-    assert opened(run(ranking.to_code())["ranking"]).to_frame().equals(ranking.to_frame())
+    copy = opened(run(ranking.to_code())["ranking"])
+    assert copy.to_frame().equals(ranking.to_frame())
+    assert text(copy) == text(ranking)
 
 
 def test_a_saved_notebook_gets_a_picture_and_the_table(explorer):

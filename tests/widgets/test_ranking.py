@@ -73,6 +73,25 @@ def test_a_fit_of_the_wrong_length_is_refused_by_name_and_changes_nothing(rankin
     assert (text(ranking), listed(ranking), list(ranking.fits)) == (*before, NAMES)
 
 
+def test_a_refusal_in_a_hold_brings_the_fits_back(ranking):
+    ranking.parameters = {NAMES[1]: 3}
+    before = ranking.to_code()
+
+    def change():
+        with ranking.hold_trait_notifications():
+            ranking.fits = {"only": SPECTRUM[NAMES[0]]}
+            ranking.x = ranking.x + 1
+            ranking.delta = 9
+
+    with pytest.raises(cw.DataError):
+        change()
+    assert ranking.to_code() == before
+
+
+def test_fits_with_no_score_are_explained(opened):
+    assert "No score for 'zero'" in text(opened(cw.FitRanking([0, 0, 0], {"zero": [0, 0, 0]})))
+
+
 def test_the_bootstrap_is_the_functions_and_never_outlives_its_question(ranking):
     control(ranking, "Test the lead").click()
     x, axis = SPECTRUM["experiment"], SPECTRUM["field_G"]

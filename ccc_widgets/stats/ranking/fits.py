@@ -152,7 +152,9 @@ def _on_common_rows(given: Given, previous: Fits | None) -> Fits:
     x = _on(given.x, kept)
     n_dropped = total - n_outside - len(x)
     if len(x) < MIN_PAIRS:
-        where = " in the window from {:g} to {:g}".format(*given.window) if given.window else ""
+        where = (
+            " in the window from {:.15g} to {:.15g}".format(*given.window) if given.window else ""
+        )
         cause = f" Values are missing in {_missing(given)}." if n_dropped else ""
         raise DataError(
             f"x and the fits need at least {MIN_PAIRS} complete rows in common; got "

@@ -87,7 +87,7 @@ class Ranking(Result):
 
     @property
     def title(self) -> str:
-        window = ", from {:g} to {:g}".format(*self.window) if self.window else ""
+        window = ", from {:.15g} to {:.15g}".format(*self.window) if self.window else ""
         return f"Fits ranked against {self.x_name} by King's CCC, δ = {self.delta:.12g}{window}"
 
     @property

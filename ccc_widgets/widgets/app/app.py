@@ -16,7 +16,7 @@ from ccc_widgets.stats.digits import count_text
 from ccc_widgets.stats.errors import DataError
 from ccc_widgets.views.preview import preview
 from ccc_widgets.widgets.app.choosing import Choosing
-from ccc_widgets.widgets.app.reading import SAMPLES
+from ccc_widgets.widgets.app.reading import READ_OPTIONS, SAMPLES
 from ccc_widgets.widgets.dashboard import Dashboard
 from ccc_widgets.widgets.section import Section, column, controls, side_by_side
 from ccc_widgets.widgets.transfer import Upload
@@ -38,14 +38,11 @@ class AgreementApp(Choosing, Dashboard):
     """
 
     def __init__(self, source: Source | None = None, **traits: Any) -> None:
-        if source is not None:
-            self.load(source)
         super().__init__(**traits)
         section, shown = Section(self), w.VBox()
 
         def show_analysis() -> None:
-            current = self.analysis is not None and self.problem is None
-            assign(shown, children=(self.analysis,) if current else ())
+            assign(shown, children=(self.analysis,) if self.analysis else ())
 
         choices = section.only(w.VBox(_choices(section)), lambda: self.table)
         children = [
@@ -57,9 +54,18 @@ class AgreementApp(Choosing, Dashboard):
             shown,
         ]
         self.lay_out(children, [section.redraw, show_analysis])
+        if source is not None:
+            try:
+                self.load(source)
+            except DataError:
+                self.close()
+                raise
+            # A table starts with guesses, and so does each new way of reading it.
+            for name in sorted(traits, key=lambda name: (name not in READ_OPTIONS, name != "task")):
+                setattr(self, name, traits[name])
 
     def parts(self) -> list[w.Widget]:
-        return [] if self.analysis is None else [self.analysis]
+        return list(self._analyses.values())
 
     def __repr__(self) -> str:
         return f"AgreementApp({self.table_name or 'no table yet'})"

@@ -9,6 +9,7 @@ from ccc_widgets.data.arrangement import likely_axis, measurements, repeated_sub
 from ccc_widgets.data.tables.guess import LABEL_NAME
 from ccc_widgets.data.tables.table import Table
 from ccc_widgets.state.traits import Checked, Choice, check_switch, check_text, check_texts
+from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.errors import DataError
 from ccc_widgets.widgets.app.reading import Reading
 from ccc_widgets.widgets.explorer.explorer import ConcordanceExplorer
@@ -37,22 +38,31 @@ class Choosing(Reading):
     replicate_column = _column("In a long table, which readings of a subject belong together.")
     drop_text = Checked(False, check_switch, "Whether rows with text such as '<5' are dropped.")
 
-    analysis: ConcordanceExplorer | FitRanking | None = None
-    """The explorer or ranking of the chosen columns; out of date while there is a `problem`."""
     wide: Table | None = None
     """The table with a column per method."""
     problem: DataError | None = None
     _chosen_with: object = None
+    _dropping_in: frozenset[str] | None = None
+    """The columns whose text the user has agreed to drop."""
+
+    def __init__(self, **traits: Any) -> None:
+        self._analyses: dict[str, ConcordanceExplorer | FitRanking] = {}
+        self._references: dict[str, object] = {}
+        super().__init__(**traits)
+
+    @property
+    def analysis(self) -> ConcordanceExplorer | FitRanking | None:
+        """The explorer or ranking of the chosen columns, or None while there is a `problem`."""
+        return None if self.problem else self._analyses.get(self.task)
 
     def _take(self, table: Table, name: str, *, fresh: bool) -> None:
-        same_columns = (
-            not fresh and self.table is not None and list(table.frame) == list(self.table.frame)
-        )
+        old = self.table
         super()._take(table, name, fresh=fresh)
         with self.hold_trait_notifications():
-            self.drop_text = False  # Consent to drop some cells is no consent to drop others.
-            if not same_columns:
-                self._discard_analysis()
+            self.drop_text = False
+            if fresh or old is None or list(table.frame) != list(old.frame):
+                while self._analyses:
+                    self._analyses.popitem()[1].close()
                 self._guess(table)
             self._choose()
 
@@ -61,8 +71,9 @@ class Choosing(Reading):
             setattr(self, role, self.trait_defaults(role))
         self.x_column, self.y_column = table.guess_pair() or (None, None)
         self.subject_column, self.axis_column = repeated_subject(table), likely_axis(table)
-        if self.axis_column is not None and len(table.numeric) > 3:
-            self.task, self.subject_column = "rank", None
+        measured = sum(not LABEL_NAME.fullmatch(name) for name in table.numeric)
+        if self.axis_column is not None and self.subject_column is None and measured > 3:
+            self.task = "rank"
             self._pick_all_fits()
 
     def _pick_all_fits(self) -> None:
@@ -96,11 +107,23 @@ class Choosing(Reading):
         self._chosen_with = self._choices()
         try:
             self.wide = None
+            self._check_consent(self.table)
             self.wide = self._widened(self.table)
             self._analyse(self.wide)
             self.problem = None
         except DataError as problem:
             self.problem = problem.with_traceback(None)
+
+    def _check_consent(self, table: Table) -> None:
+        """Agreeing to drop some cells is no consent to drop those of another column."""
+        columns = [name for name in self.measured_columns() if name in table.frame]
+        with_text = frozenset(table.text_cells(columns)["column"] if self.drop_text else ())
+        if self._dropping_in is None:
+            self._dropping_in = with_text
+        if not with_text <= self._dropping_in:
+            self.drop_text = False
+        if not self.drop_text:
+            self._dropping_in = None
 
     def _choices(self) -> list[object]:
         return [self.table, *(getattr(self, role) for role in _ROLES)]
@@ -143,33 +166,35 @@ class Choosing(Reading):
             if ranking
             else {"y": self.y_column, "subject": subject, "others": more}
         )
-        if isinstance(self.analysis, kind):
-            _refill(self.analysis, inputs)
+        # Limits, levels and labels belong to one quantity. Another reference may be another one.
+        held, reference = (
+            self._analyses.get(self.task),
+            (table.sheet, self.x_column, self.value_column),
+        )
+        if held is not None and self._references[self.task] == reference:
+            _refill(held, inputs)
         else:
-            made = kind(**inputs)
-            self._discard_analysis()
-            self.analysis = made
-        assert self.analysis is not None
+            self._analyses[self.task], self._references[self.task] = kind(**inputs), reference
+            if held is not None:
+                held.close()
         sheet = f", sheet {table.sheet!r}" if table.sheet else ""
-        self.analysis.data_notes = (f"Source: {self.table_name}{sheet}.", *chosen.notes)
-
-    def _discard_analysis(self) -> None:
-        if self.analysis is not None:
-            self.analysis.close()
-        self.analysis = None
+        self._analyses[self.task].data_notes = (f"Source: {self.table_name}{sheet}.", *chosen.notes)
 
 
 def _refill(analysis: ConcordanceExplorer | FitRanking, inputs: dict[str, Any]) -> None:
-    """Give an analysis other columns. Exclusions outlast that if x and y stay the same."""
-    if isinstance(analysis, FitRanking):
+    """Give an analysis other columns. What the user has marked stays if its data are the same."""
+    with analysis.hold_trait_notifications():
+        if isinstance(analysis, FitRanking):
+            sides, marked = ["axis"], ["window"]
+        else:
+            sides, marked = ["x", "y"], ["excluded", "exclusion_reasons"]
+            analysis.reset_points()
+        before = {name: getattr(analysis, name) for name in sides + marked}
         analysis.set_data(**inputs)
-        return
-    with analysis.batch():
-        before = analysis.x, analysis.y
-        excluded, reasons = analysis.excluded, analysis.exclusion_reasons
-        analysis.set_data(**inputs)
-        if all(
-            np.array_equal(a, b, equal_nan=True)
-            for a, b in zip(before, (analysis.x, analysis.y), strict=True)
-        ):
-            analysis.excluded, analysis.exclusion_reasons = excluded, reasons
+        if all(_same(before[side], getattr(analysis, side)) for side in sides):
+            for name in marked:
+                setattr(analysis, name, before[name])
+
+
+def _same(old: Floats | None, new: Floats | None) -> bool:
+    return old is new if old is None or new is None else np.array_equal(old, new, equal_nan=True)

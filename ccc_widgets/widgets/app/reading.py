@@ -1,6 +1,8 @@
 """The app's table: where it comes from, and how it is read."""
 
+import os
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -62,9 +64,9 @@ class Reading(State):
     def load(self, source: Source, name: str = "") -> None:
         """Read a path, bytes or text, as an upload would. A problem is shown, not raised."""
         content = content_of(source)
-        name = name or (
-            "Pasted text" if content is source and isinstance(source, str) else "The table"
-        )
+        pasted = isinstance(content, str) and isinstance(source, str)
+        path = source if isinstance(source, str | os.PathLike) else getattr(source, "name", "")
+        name = name or ("Pasted text" if pasted else Path(str(path)).name or "The table")
         with self.hold_trait_notifications():
             self._source, self._read_with, self.sheets = (name, content), None, ()
             with suppress(DataError):  # Reading will say what is wrong.

@@ -1,31 +1,39 @@
 """The tabs of a method comparison."""
 
+from collections.abc import Callable
+
 import ipywidgets as w
 
 from ccc_widgets.stats.line import LINE_METHODS
 from ccc_widgets.views import assumptions, coverage, limits, more_readings, regression
 from ccc_widgets.widgets.section import Section, column, controls, side_by_side
-from ccc_widgets.widgets.typed import read_number, read_numbers, read_optional, write_numbers
+from ccc_widgets.widgets.typed import (
+    read_number,
+    read_numbers,
+    read_optional,
+    read_percent,
+    write_numbers,
+)
 
 
 def limits_tab(section: Section) -> list[w.Widget]:
     state = section.state
 
-    def limit(name: str, label: str, width: int) -> w.Widget:
-        return section.entry(name, label, read_optional, write_numbers, width, placeholder="none")
+    def limit(name: str, label: str, read: Callable[[str], float | None], width: int) -> w.Widget:
+        return section.entry(name, label, read, write_numbers, width, placeholder="none")
 
     intervals = {"exact": "exact", "approximate": "approximate (1999)", "mover": "MOVER"}
     level = section.entry(
         "confidence_level",
         "Confidence, %",
-        lambda text: round(read_number(text) / 100, 12),
+        lambda text: round((read_percent(text) or 0) / 100, 12),
         lambda value: write_numbers(round(100 * value, 10)),
         170,
     )
     settings = [
         controls(
-            limit("acceptable_difference", "Acceptable difference ±", 240),
-            limit("acceptable_percent", "or ± %", 120),
+            limit("acceptable_difference", "Acceptable difference ±", read_optional, 240),
+            limit("acceptable_percent", "or ± %", read_percent, 120),
         ),
         controls(
             _scale_menu(section),

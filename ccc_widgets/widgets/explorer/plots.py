@@ -6,7 +6,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from ccc_widgets.render.touch_plot import Frame, Gestures, TouchPlot
+from ccc_widgets.render.touch_plot import Gestures, TouchPlot
+from ccc_widgets.scene import Frame
 from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.views.bland_altman_plot import bland_altman_plot, difference_plane
 from ccc_widgets.views.cloud import Plane

@@ -6,8 +6,7 @@ import ipywidgets as w
 import pandas as pd
 
 from ccc_widgets.data.simulation import method_comparison, true_concordance
-from ccc_widgets.scene import Block, Card
-from ccc_widgets.state.pair_state import Frame
+from ccc_widgets.scene import Block, Card, Frame
 from ccc_widgets.state.traits import Number
 from ccc_widgets.widgets.lessons.lesson import Lesson, knob, two_digits
 from ccc_widgets.widgets.section import Section, column, side_by_side

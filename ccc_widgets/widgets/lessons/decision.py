@@ -7,8 +7,7 @@ import ipywidgets as w
 import pandas as pd
 
 from ccc_widgets.data.simulation import blood_pressures, method_comparison
-from ccc_widgets.scene import PURPLE, Block, Line, Scene
-from ccc_widgets.state.pair_state import Frame
+from ccc_widgets.scene import PURPLE, Block, Frame, Line, Scene
 from ccc_widgets.state.traits import Checked, Number, check_seed
 from ccc_widgets.stats.line import LineFit, estimate_line
 from ccc_widgets.views.concordance_plot import concordance_plot

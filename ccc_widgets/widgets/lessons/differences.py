@@ -7,8 +7,8 @@ import ipywidgets as w
 import pandas as pd
 
 from ccc_widgets.data.simulation import method_comparison
-from ccc_widgets.scene import Block
-from ccc_widgets.state.pair_state import Frame, PairState
+from ccc_widgets.scene import Block, Frame
+from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.state.traits import Choice, Number
 from ccc_widgets.stats.checks.assumptions import estimate_assumptions
 from ccc_widgets.stats.limits.scales import AXES

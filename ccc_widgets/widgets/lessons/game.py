@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ccc_widgets.data.simulation import method_comparison
-from ccc_widgets.scene import Block, Card, Sentence, Tone
-from ccc_widgets.state.pair_state import Frame
+from ccc_widgets.scene import Block, Card, Frame, Sentence, Tone
 from ccc_widgets.state.traits import Number
 from ccc_widgets.views.coefficients import coefficient_finding
 from ccc_widgets.widgets.lessons.lesson import Lesson, knob, two_digits

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import ipywidgets as w
 import pandas as pd
 
-from ccc_widgets.scene import Block, Scene, Sentence
+from ccc_widgets.scene import Block, Frame, Scene, Sentence
 from ccc_widgets.state.base import State
-from ccc_widgets.state.pair_state import Frame, PairState
+from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.stats.digits import number_text
 from ccc_widgets.stats.estimate import UNIT_ENDS
 from ccc_widgets.views.bland_altman_plot import bland_altman_plot

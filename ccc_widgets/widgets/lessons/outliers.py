@@ -9,8 +9,7 @@ import pandas as pd
 
 from ccc_widgets.data.simulation import method_comparison
 from ccc_widgets.render.touch_plot import Gestures, TouchPlot
-from ccc_widgets.scene import VERMILION, Block, Card, Points, Scene
-from ccc_widgets.state.pair_state import Frame
+from ccc_widgets.scene import VERMILION, Block, Card, Frame, Points, Scene
 from ccc_widgets.state.traits import Choice, Number
 from ccc_widgets.stats.king import MAX_DELTA, MIN_DELTA, king_curve
 from ccc_widgets.stats.mcd import fit_mcd

@@ -6,8 +6,8 @@ import ipywidgets as w
 import pandas as pd
 
 from ccc_widgets.data.simulation import method_comparison
-from ccc_widgets.scene import Block, Card
-from ccc_widgets.state.pair_state import Frame, PairState
+from ccc_widgets.scene import Block, Card, Frame
+from ccc_widgets.state.pair_state import PairState
 from ccc_widgets.state.traits import Number
 from ccc_widgets.views.analyses import total_deviation
 from ccc_widgets.views.headline import limits_cards, lin_card

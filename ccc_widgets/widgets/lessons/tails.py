@@ -7,8 +7,7 @@ import ipywidgets as w
 import pandas as pd
 
 from ccc_widgets.data.simulation import simulated
-from ccc_widgets.scene import Block, Card
-from ccc_widgets.state.pair_state import Frame
+from ccc_widgets.scene import Block, Card, Frame
 from ccc_widgets.state.traits import Choice, Number
 from ccc_widgets.stats.copula.distribution import CopulaDistribution, marginal_with
 from ccc_widgets.stats.copula.joint import COPULAS, MARGINALS
