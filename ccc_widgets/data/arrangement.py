@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from ccc_widgets.data.tables.guess import LABEL_NAME
 from ccc_widgets.data.tables.table import Table
 from ccc_widgets.stats.digits import count_text
 from ccc_widgets.stats.errors import DataError
@@ -14,6 +15,8 @@ _SUBJECT = re.compile(
     r"(subject|subj|patient|participant|animal|item)([ _.-]?(id|no\.?|nr\.?))?", re.I
 )
 _AXIS = re.compile(r"(field|time|wavelength|wavenumber|frequency|energy)(?![a-z]).*", re.I)
+_REPLICATE = re.compile(r"(replicate|repl?|visit|occasion|run)([ _.-]?(id|no\.?|nr\.?))?", re.I)
+_METHOD = re.compile(r"meth(od)?|device|instrument|rater|observer|assay", re.I)
 MOST_NAMED = 20
 
 
@@ -56,3 +59,17 @@ def measurements(
         frame[subject] = table.frame[subject]
     frame.attrs = table.frame.attrs
     return Measurements(frame, notes)
+
+
+def long_roles(table: Table) -> dict[str, str | None]:
+    """A guess at the `subject`, `method`, `value` and `replicate` of a table of single readings."""
+    names = [str(name) for name in table.frame]
+    labels = [name for name in names if LABEL_NAME.fullmatch(name)]
+    replicate = next((name for name in names if _REPLICATE.fullmatch(name)), None)
+    subject = repeated_subject(table) or next((n for n in labels if n != replicate), None)
+    rest = [name for name in names if name not in (*labels, subject, replicate)]
+    words = [n for n in rest if n not in table.numeric and 2 <= table.frame[n].nunique() <= 10]
+    method = next(iter([name for name in rest if _METHOD.fullmatch(name)] + words), None)
+    values = [name for name in rest if name in table.numeric and name != method]
+    value = values[-1] if values else None
+    return {"subject": subject, "method": method, "value": value, "replicate": replicate}

@@ -12,7 +12,7 @@ from ccc_widgets.render.marks import assign, hide_mark, new_mark, update_mark
 from ccc_widgets.render.ticks import axis_title, ticks_for
 from ccc_widgets.scene import Axis, Layer, Scene, Sentence
 
-_MARGIN = {"left": 54, "right": 12, "top": 24, "bottom": 38}
+_MARGIN = {"left": 62, "right": 12, "top": 24, "bottom": 38}
 _WIDER_THAN_TALL = _MARGIN["left"] + _MARGIN["right"] - _MARGIN["top"] - _MARGIN["bottom"]
 _CHARACTER_WIDTH = 6.3
 
@@ -45,7 +45,7 @@ class LivePlot(w.VBox):  # type: ignore[misc]
         self.figure = bq.Figure(
             axes=[
                 bq.Axis(scale=self.scales["x"], label_offset="30px"),
-                bq.Axis(scale=self.scales["y"], side="left", label_offset="42px"),
+                bq.Axis(scale=self.scales["y"], side="left", label_offset="50px"),
             ],
             fig_margin=_MARGIN,
             padding_y=0,

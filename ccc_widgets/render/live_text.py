@@ -32,7 +32,7 @@ class LiveList(w.VBox):  # type: ignore[misc]
     """A table whose rows can be picked, by mouse or keyboard. Marked rows show as picked."""
 
     def __init__(self, pick: Callable[[list[int]], None], rows: int = 10, **traits: Any) -> None:
-        self._heading = w.HTML()
+        self._heading, self._most = w.HTML(), rows
         self.select = _Select(rows=rows, layout={"width": "100%", "margin": "0"})
         self.select.gesture = lambda: pick(list(self.select.value))
         super().__init__([self._heading, self.select], **traits)
@@ -51,7 +51,7 @@ class LiveList(w.VBox):  # type: ignore[misc]
         caption = blocks_html([Sentence("", lead=table.caption)])
         assign(self._heading, value=f"{caption}<pre>{escape(heading)}</pre>")
         options = tuple((line, row.key) for line, row in zip(lines, table.rows, strict=True))
-        assign(self.select, options=options)
+        assign(self.select, options=options, rows=max(2, min(len(options), self._most)))
         assign(self.select, value=tuple(row.key for row in table.rows if row.marked))
 
     def fail(self, reason: str) -> None:

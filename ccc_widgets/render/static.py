@@ -12,12 +12,13 @@ from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 
-from ccc_widgets.render.ticks import axis_title, ticks_for
+from ccc_widgets.render.ticks import Ticks, axis_title, ticks_for
 from ccc_widgets.scene import Band, Density, Layer, Line, Points, Scene, Text
 
 _POINTS_PER_PIXEL = 0.75
 # Margins, and the height of a line of the legend, in inches.
-_LEFT, _RIGHT, _TOP, _BOTTOM, _LINE = 0.75, 0.2, 0.32, 0.5, 0.18
+_LEFT, _RIGHT, _TOP, _BOTTOM, _LINE = 0.4, 0.22, 0.32, 0.5, 0.18
+_DIGIT = 0.09
 _CHARACTERS_PER_INCH = 15
 _MARKERS = {
     "circle": "o",
@@ -37,7 +38,9 @@ _SAVING: dict[Any, Any] = {"pdf.fonttype": 42, "svg.hashsalt": "ccc_widgets"}
 def figure_of(scene: Scene, *, height: float = 3.0) -> Figure:
     """A figure whose plot area is this many inches tall. It grows to hold its legend and notes."""
     width = height * (1 if scene.square else 1.5)
-    across = _LEFT + width + _RIGHT
+    ticks = [ticks_for(axis, 8 if scene.square else 7) for axis in (scene.x, scene.y)]
+    left = _LEFT + _DIGIT * max(map(len, ticks[1].texts), default=0)
+    across = left + width + _RIGHT
     room = int(across * _CHARACTERS_PER_INCH)
     keys = [layer for layer in scene.layers if not isinstance(layer, Text) and layer.legend]
     columns = _legend_columns([len(layer.legend) + 8 for layer in keys], room)
@@ -46,8 +49,8 @@ def figure_of(scene: Scene, *, height: float = 3.0) -> Figure:
     down = _TOP + height + _BOTTOM + under
     with rc_context(_STYLE):
         figure = Figure(figsize=(across, down), facecolor="white")
-        box = (_LEFT / across, (_BOTTOM + under) / down, width / across, height / down)
-        artists = _draw(figure.add_axes(box), scene, width, height)
+        box = (left / across, (_BOTTOM + under) / down, width / across, height / down)
+        artists = _draw(figure.add_axes(box), scene, ticks, (width, height))
         if keys:
             legend = figure.legend(
                 [artists[layer.name] for layer in keys],
@@ -81,12 +84,14 @@ def _legend_columns(lengths: list[int], room: int) -> int:
     return max(filter(fits, range(1, min(len(lengths), 4) + 1)), default=1)
 
 
-def _draw(axes: Axes, scene: Scene, width: float, height: float) -> dict[str, Any]:
+def _draw(
+    axes: Axes, scene: Scene, all_ticks: list[Ticks], size: tuple[float, float]
+) -> dict[str, Any]:
     artists = {layer.name: _artist(axes, layer) for layer in scene.layers}
     for order, (name, artist) in enumerate(artists.items(), 1):
         artist.set(zorder=order, gid=name)
-    for axis, own, inches in ((scene.x, axes.xaxis, width), (scene.y, axes.yaxis, height)):
-        ticks = ticks_for(axis, 8 if scene.square else 7)
+    sides = zip((scene.x, scene.y), (axes.xaxis, axes.yaxis), all_ticks, size, strict=True)
+    for axis, own, ticks, inches in sides:
         own.set_ticks(ticks.values, ticks.texts, parse_math=False)
         own.set_label_text(axis_title(axis, ticks, int((inches + 0.3) * _CHARACTERS_PER_INCH)))
     axes.set(xlim=(scene.x.low, scene.x.high), ylim=(scene.y.low, scene.y.high), axisbelow=True)

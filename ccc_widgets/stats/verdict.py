@@ -139,7 +139,10 @@ def _decide(
         if inside
         else f"A limit of agreement is beyond {named}, but its confidence interval reaches within"
     )
-    return INCONCLUSIVE, f"{finding}. More {'subjects' if pairs.subjects else 'pairs'} are needed."
+    return (
+        INCONCLUSIVE,
+        f"{finding}. More {'subjects' if pairs.subjects else 'pairs'} may settle it.",
+    )
 
 
 def _contradiction(pairs: Pairs, outside: Flags, levels: Floats, tail: float) -> str | None:

@@ -11,7 +11,9 @@ from ccc_widgets.views.frames import axis_for, ends, span_of
 
 def check_sentence(check: Check) -> Sentence:
     text = f"{check.finding} {check.next_step}".strip()
-    return Sentence(text, "warning" if check.flagged else "plain", f"{check.title}.")
+    return Sentence(
+        text, "warning" if check.flagged else "plain", f"{check.title}: {check.status}."
+    )
 
 
 def assumption_checks(state: PairState) -> list[Block]:

@@ -43,17 +43,16 @@ def bland_altman_plot(state: PairState) -> Scene:
         Band("lower interval", levels, lower[1], lower[2], GREY, 0.16, interval),
         Band("upper interval", levels, upper[1], upper[2], GREY, 0.16),
         Band("bias interval", levels, bias[1], bias[2], state.fit_color, 0.16),
-        *dots,
         Line("zero", ends(x), np.full(2, result.no_difference), GREY, 1),
         Line("lower", levels, lower[0], GREY, 1.2, "dashed"),
         Line("upper", levels, upper[0], GREY, 1.2, "dashed"),
-        Line("bias", levels, bias[0], state.fit_color, 2, legend="bias"),
     ]
     if acceptance := state.acceptance:
         grid = acceptance.grid(x.low, x.high, state.against)
         allowed = acceptance.allowed(grid, scale=state.scale, against=state.against)
         layers.append(acceptance_line(grid, *(clipped(edge, y) for edge in allowed)))
-    layers += _labels(state, result, x, y)
+    layers += [*_labels(state, result, x, y), *dots]  # A label must not hide a point.
+    layers.append(Line("bias", levels, bias[0], state.fit_color, 2, legend="bias"))
     return Scene("Bland-Altman", x, y, tuple(layers), notes=tuple(notes))
 
 
@@ -75,7 +74,8 @@ def _home(state: PairState, result: BlandAltman) -> Frame:
     reach = 2 * (high - low) or np.inf
     heights = np.concatenate(extras)
     shown = heights[(heights > low - reach) & (heights < high + reach)]
-    return (*home[:2], *padded(span_of(low, high, shown), 0.06))
+    room_for_labels = 0.08 * (home[1] - home[0])
+    return (home[0], home[1] + room_for_labels, *padded(span_of(low, high, shown), 0.06))
 
 
 def _labels(state: PairState, result: BlandAltman, x: Axis, y: Axis) -> list[Text]:

@@ -56,6 +56,7 @@ def construction(
         lines += ['x.attrs["simulated"] = True'] * any(column.simulated for column in columns)
     else:
         lines = ["", f"# Define {', '.join(inputs)} as before, with the rows in the same order."]
+    settings = {k: v for k, v in settings.items() if (k, v) != ("tab", "Export")}
     arguments = [f"{name}={name}" for name in inputs]
     arguments += [f"{k}={dict(v) if isinstance(v, Mapping) else v!r}" for k, v in settings.items()]
     call = "".join(f"    {argument},\n" for argument in arguments)

@@ -44,7 +44,7 @@ def coefficient_finding(state: PairState) -> list[Block]:
         if r < cb
         else "a shift in level or scale (Cb is below r), which recalibration could remove"
     )
-    return [Sentence(f"Most of the disagreement is {cause}.")]
+    return [Sentence(f"What disagreement there is comes mostly from {cause}.")]
 
 
 def coefficient_tables(state: PairState) -> list[Block]:
@@ -82,7 +82,7 @@ def _coefficients(state: PairState, notes: list[str], cache: Cache) -> list[Entr
     slider = king_entry(state.delta, result.king[state.delta])
     entries = [
         known["lin"],
-        replace(slider, key="slider", label=f"King's CCC, slider δ = {state.delta:.4g}"),
+        replace(slider, key="slider", label=f"King's CCC, chosen δ = {state.delta:.4g}"),
         *(king_entry(delta, result.king[delta]) for delta in STANDARD_DELTAS),
         known["pearson"],
         known["cb"],

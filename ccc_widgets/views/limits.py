@@ -1,8 +1,10 @@
 """The limits of agreement in words and figures, the verdict, and the size of a study."""
 
 from ccc_widgets.scene import Block, Sentence, Tone
+from ccc_widgets.state.backlog import Pending
 from ccc_widgets.state.cache import Cache
 from ccc_widgets.state.pair_state import PairState
+from ccc_widgets.stats.checks.assumptions import estimate_assumptions
 from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.pairs import Pairs
 from ccc_widgets.stats.result import Entry
@@ -19,7 +21,8 @@ def verdict_sentence(state: PairState) -> list[Block]:
     if (decided := verdict(state, state.included)) is None:
         return []
     lead = f"{decided.outcome.capitalize()}."
-    return [Sentence(decided.reason + _without_exclusions(state), _TONES[decided.outcome], lead)]
+    text = decided.reason + _without_exclusions(state) + _doubts(state)
+    return [Sentence(text, _TONES[decided.outcome], lead)]
 
 
 def limits_finding(state: PairState) -> list[Block]:
@@ -43,13 +46,16 @@ def limits_table(state: PairState) -> list[Block]:
     return [results_table(state, entries), *notes_of(agreement(state, state.included))]
 
 
+def has_study_size(state: PairState) -> bool:
+    both = state.acceptable_difference and state.acceptable_percent
+    plain = state.limits == "normal" and state.subject is None
+    return bool(state.acceptable_on_scale and not both and plain)
+
+
 def study_size(state: PairState) -> list[Block]:
     """How many pairs a study of methods like these needs."""
-    acceptable, both = (
-        state.acceptable_on_scale,
-        state.acceptable_difference and state.acceptable_percent,
-    )
-    if not acceptable or both or state.limits != "normal" or state.subject is not None:
+    acceptable = state.acceptable_on_scale
+    if not has_study_size(state):
         needs = "independent pairs, normal limits, and one acceptance limit on the scale shown"
         return [Sentence(f"The size of a study can be given for {needs}.", "quiet")]
     result = agreement(state, state.included)
@@ -86,3 +92,20 @@ def _without_exclusions(state: PairState) -> str:
     if on_all is None or shown is None or on_all.outcome == shown.outcome:
         return ""
     return f" With the excluded pairs, the verdict is: {on_all.outcome}."
+
+
+def _doubts(state: PairState) -> str:
+    """The flagged assumptions on which the chosen limits rest."""
+    try:
+        found = state.backlog.result(
+            state.included, estimate_assumptions, scale=state.scale, against=state.against
+        )
+    except Pending:
+        return " The assumption checks are pending."
+    relied_on = {
+        "normal": found.checks,
+        "regression": found.checks[2:],
+        "percentile": found.checks[:2],
+    }
+    flagged = [check.title.lower() for check in relied_on[state.limits] if check.flagged]
+    return f" See the assumption checks, which flag {' and '.join(flagged)}." if flagged else ""

@@ -1,11 +1,13 @@
 """A methods paragraph for the analysis as it is set, with its references."""
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 
 from ccc_widgets.scene import Block, Sentence
 from ccc_widgets.state.cache import Cache
 from ccc_widgets.state.pair_state import PairState
+from ccc_widgets.stats.checks.assumptions import estimate_assumptions
 from ccc_widgets.stats.digits import percent_text
 from ccc_widgets.stats.errors import DataError, NotEstimable
 from ccc_widgets.stats.mcd import RESAMPLES
@@ -84,6 +86,8 @@ def methods(state: PairState) -> list[Block]:
     )
     described: dict[Callable[[PairState, Cache], object], str] = {
         analyses.agreement: _limits(state),
+        _checks: "Trends in the bias and the spread were tested by regression on the level, "
+        "with jackknife standard errors.",
         analyses.verdict: "Agreement was judged acceptable only if the outer confidence bounds of "
         f"both limits lay within the acceptance limits ({state.acceptance}) over the measured "
         "range.",
@@ -111,6 +115,11 @@ def methods(state: PairState) -> list[Block]:
     level = percent_text(state.confidence_level)
     sentences.append(f"Pairs with a missing value were dropped. The confidence level is {level}.")
     return with_references(" ".join(sentences))
+
+
+def _checks(state: PairState, cache: Cache) -> object:
+    found = cache.get(estimate_assumptions, scale=state.scale, against=state.against)
+    return None if math.isnan(found.proportional_bias.p_value) else found
 
 
 def _limits(state: PairState) -> str:

@@ -13,9 +13,9 @@ from ccc_widgets.views.tables import notes_of, results_table
 def replicate_results(state: PairState) -> list[Block]:
     if state.subject is None:
         text = (
-            "Every pair is taken to be independent. If several come from one subject, pass "
-            "subject= with a label for each row: all intervals then allow for it, and each "
-            "method's repeatability appears here."
+            "Every pair is taken to be independent. If several come from one subject, choose the "
+            "Subject column in the app, or pass subject= in Python. All intervals then allow for "
+            "it, and each method's repeatability appears here."
         )
         return [Sentence(text)]
     result = replicates(state, state.included)
@@ -59,5 +59,8 @@ def method_results(state: PairState) -> list[Block]:
 
 
 def more_methods_hint(state: PairState) -> list[Block]:
-    text = "For the overall CCC of three or more methods, pass the rest as others=."
+    text = (
+        "For the overall CCC of three or more methods, pick further columns in the app, or pass "
+        "others= in Python."
+    )
     return [] if state.dataset.others else [Sentence(text, "quiet")]

@@ -74,7 +74,8 @@ def listing_caption(title: str, count: int) -> str:
 
 
 def selection_status(state: PairState) -> list[Block]:
-    return [Sentence("", lead=f"{count_text(len(state.selected), 'pair')} selected")]
+    rows, word = (state.selected, "selected") if state.selected else (state.excluded, "excluded")
+    return [Sentence("", lead=f"{count_text(len(rows), 'pair')} {word}")]
 
 
 def mouse_hint(state: PairState) -> list[Block]:

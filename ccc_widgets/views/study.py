@@ -53,7 +53,8 @@ def study_finding(state: StudyState) -> list[Block]:
     if joint:
         span = " to ".join(dict.fromkeys(f"{share:.1%}" for share in (min(joint), max(joint))))
         level = percent_text(result.confidence_level)
-        text += f" The {level} bounds on CCC and TDI both held in {span} of samples."
+        text += f" The joint one-sided {level} bounds on CCC and TDI held in {span} of samples."
+        text += " Coverage of any single quantity is that of its two-sided interval."
     blocks: list[Block] = [Sentence(text), *notes_of(result)[:10]]
     if state.outdated:
         stale = "These results are for the earlier settings. Run the study again."

@@ -33,7 +33,7 @@ def results_table(
     texts = [entry_texts(entry, state.backlog) for entry in entries]
     columns = {
         "": [entry.label for entry in entries],
-        "Without excluded" if state.excluded else "Value": [value for value, _ in texts],
+        "Included pairs" if state.excluded else "Value": [value for value, _ in texts],
     }
     errors = [e.reading.removeprefix("SE ") if e.reading.startswith("SE ") else "" for e in entries]
     if any(errors):
@@ -49,6 +49,6 @@ def results_table(
             on_all = {}
         except Pending:
             on_all = {entry.key: "pending" for entry in entries}
-        columns["With them"] = [on_all.get(entry.key, DASH) for entry in entries]
+        columns["All pairs"] = [on_all.get(entry.key, DASH) for entry in entries]
     cells = zip(entries, *columns.values(), strict=True)
     return Table(tuple(columns), tuple(Row(tuple(c), entry.key == marked) for entry, *c in cells))

@@ -6,9 +6,11 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from threading import RLock
 from typing import Any
 
+import anywidget
 import ipywidgets as w
 from traitlets import Bunch
 
@@ -24,6 +26,12 @@ _MOST_PER_SECOND = 40
 """Redraws beyond this are merged: a loop in a cell could otherwise pass the server's rate limit."""
 
 
+class _Keys(anywidget.AnyWidget):
+    """Keeps the notebook's shortcuts away from the controls."""
+
+    _esm = Path(__file__).with_name("keys.js").read_text(encoding="utf-8")
+
+
 class Dashboard(w.VBox):  # type: ignore[misc]
     """Subclasses also inherit a state with a `backlog`, and call `lay_out` once."""
 
@@ -37,7 +45,11 @@ class Dashboard(w.VBox):  # type: ignore[misc]
         style = stylesheet("text.css") + stylesheet("live.css")
         self._refusal = LiveText()
         self._recent: deque[float] = deque(maxlen=_MOST_PER_SECOND)
-        self.children = [w.HTML(style, layout={"display": "none"}), self._refusal, *children]
+        self.children = [
+            w.Box([w.HTML(style), _Keys()], layout={"display": "none"}),
+            self._refusal,
+            *children,
+        ]
         self.add_class("ccc")
         with self.batch():
             self._redraws = tuple(redraws)

@@ -81,7 +81,7 @@ class FitRanking(RankingState, Publishing):
         self._job = Job(self, self.bootstrap_steps)
         section, body = Section(self), Section(self)
         headline = section.text(text.ranking_headline)
-        board = body.display(LiveList(self._pick, rows=7), text.leaderboard)
+        board = body.display(LiveList(self._pick, rows=8), text.leaderboard)
         slider = delta_slider(body)
         slider.layout.width = "320px"
         test = controls(slider, *self._job.controls(body, "Test the lead"))

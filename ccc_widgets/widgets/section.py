@@ -129,8 +129,10 @@ class Section:
             choices = self.state.traits()[name].choices
             words = {choice: choice.replace("_", " ").replace("-", " ") for choice in choices}
         traits = {**self.snug(), **traits}
-        options = [(text, choice) for choice, text in words.items()]
-        return self.bind(name, w.Dropdown(options=options, description=label, **traits))
+        # A Dropdown shows the value None as no choice at all.
+        options = [(text, choice or "") for choice, text in words.items()]
+        menu = w.Dropdown(options=options, description=label, **traits)
+        return self.bind(name, menu, lambda value: value or None, lambda value: value or "")
 
     def changing_menu(
         self, name: str, label: str, words: Callable[[], Mapping[Any, str]]

@@ -26,7 +26,7 @@ LESSONS = {
     "BlandAltmanLesson": ("Proportional bias, %", range(1, 21), 20),
     "IntervalLesson": ("Subjects", range(21, 41), 100),
     "TailsLesson": ("Kendall's tau", np.arange(2, 20) / 20, 400),
-    "DecisionLesson": ("Acceptable, ± mmHg", range(11, 31), 200),
+    "DecisionLesson": ("Accept ± mmHg", range(11, 31), 200),
     "RegressionLesson": ("Reference's error", range(2, 21), 200),
 }
 

@@ -34,6 +34,9 @@ def download(page, label):
 def test_upload_choose_exclude_and_download(browser):
     with open_notebook(browser, "voila", ROOT / "examples/app.ipynb") as app:
         page = app.page
+        expect(page.locator("select option:checked").first).to_have_text(
+            "Or pick a simulated sample"
+        )
         upload(page, "messung.csv", GERMAN)
         expect(page.get_by_text("messung.csv: 6 rows")).to_be_visible()
         for label, name in (

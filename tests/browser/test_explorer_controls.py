@@ -121,3 +121,17 @@ def test_the_quickstart_runs_in_jupyterlab(browser):
         expect(lab.page.locator(".ccc-marked").first).to_contain_text("δ = 0.5")
         assert lab.value("explorer.delta") == 0.5
         expect(lab.page.locator(".jp-RenderedText[data-mime-type$=stderr]")).to_have_count(0)
+
+
+def test_in_jupyterlab_keys_reach_the_controls_and_not_the_notebook(browser):
+    with open_notebook(browser, "lab") as lab:
+        page = lab.page
+        lab.show("cw.ConcordanceExplorer(tab='Limits and verdict')")
+        page.get_by_label("Plot against").press("x")
+        lab.until("w.against == 'reference'")
+        open_tab(lab, "Influence")
+        page.locator(".ccc-list select").first.press("ArrowDown")
+        lab.until("len(w.selected) == 1")
+        open_tab(lab, "Coefficients")
+        slider(page, "δ").locator(".noUi-handle").press("ArrowRight")
+        lab.until("w.delta == 1.01")

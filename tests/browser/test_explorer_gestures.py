@@ -69,7 +69,7 @@ def test_brush_exclude_and_restore(explorer):
     press(page, "Exclude")
     expect(page.locator(".ccc-card").first).to_contain_text("0.994")
     assert explorer.value("(w.excluded, dict(w.exclusion_reasons))") == ((6,), {6: "clotted"})
-    expect(page.locator(".ccc-table").first).to_contain_text("With them")
+    expect(page.locator(".ccc-table").first).to_contain_text("All pairs")
     expect(figure(page, 0).locator('.dot[style*="fill: rgb(128, 128, 128)"]')).to_have_count(1)
 
     drag(page, at(explorer, 20, 52), at(explorer, 30, 44))

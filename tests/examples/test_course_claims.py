@@ -77,9 +77,8 @@ def outliers():
         "x = 200, y = 200",
         f"Lin's is {good['lin']:.2f} and King's is {good['king']:.2f}",
         f"Lin's {cw.lin_ccc(*normal):.2f} matches King's {cw.king_ccc(*normal):.2f} at δ = 1",
-        "falls to {lin:.2f}, and King's only to {king:.2f}. MCD is still {mcd:.2f}".format(
-            **spoilt
-        ),
+        "falls to {lin:.2f}, and King's only to {king:.2f}. "
+        "MCD hardly moves: it is {mcd:.2f}".format(**spoilt),
         f"jumps from {unrelated['lin']:.2f} to {faked['lin']:.2f}",
         f"fooled, at {faked['king']:.2f}. MCD, at {faked['mcd']:.2f}",
     ]

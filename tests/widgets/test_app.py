@@ -48,6 +48,7 @@ def test_an_ambiguous_file_asks_and_replaces_nothing_until_answered(app):
     app.analysis.exclude([0], "why")
     app.load(b"a;b\n1,234;1,240\n2,345;2,350\n3,456;3,470\n", "second.csv")
     assert "second.csv was not read." in text(app)
+    assert "decimal=" not in text(app)
     assert "first.csv: 5 rows" in text(app)
     assert app.analysis.excluded == (0,)
     control(app, "Decimal comma (1.234,5)").click()
@@ -67,13 +68,28 @@ def test_acceptance_limits_do_not_pass_to_another_quantity(app):
     )
     app.x_column, app.y_column = "old", "new"
     app.analysis.acceptable_difference = 12
-    app.y_column = "old"
-    assert "chosen twice" in text(app)
-    assert "Lin's" not in text(app)
     app.y_column = "third"
     assert app.analysis.acceptable_difference == 12
     app.x_column = "new"
     assert (app.analysis.x.tolist(), app.analysis.acceptable_difference) == (B_Y, None)
+
+
+def test_exclusions_survive_a_swap_and_a_look_at_other_columns(app):
+    app.load(CLEAN)
+    app.analysis.exclude([1], "why")
+    app.x_column = "new"
+    assert (app.analysis.y.tolist(), app.analysis.exclusion_reasons) == (B_X, {1: "why"})
+    app.y_column = "id"
+    assert app.analysis.excluded == ()
+    app.y_column = "old"
+    assert app.analysis.excluded == (1,)
+
+
+def test_a_long_table_is_recognised(app):
+    table = cw.samples.replicated_comparison().assign(replicate=[1, 2, 3] * 25)
+    app.load(table.melt(["subject", "replicate"], None, "method", "level").to_csv(index=False))
+    expected = cw.lin_ccc(table["reference"], table["new method"], subject=table["subject"])
+    assert app.analysis.result.lin.interval == pytest.approx(expected.interval)
 
 
 def test_consent_to_drop_text_is_for_the_columns_that_were_shown(app):

@@ -42,7 +42,7 @@ def test_the_table_and_the_plot_show_the_functions_limits(explorer, scale, limit
 
 def test_a_constant_ratio_reads_the_same_in_plot_and_table(opened):
     explorer = opened(cw.ConcordanceExplorer(B_X, np.multiply(B_X, 1.05), tab="Assumptions"))
-    assert "Proportional bias. The bias of x − y goes from" in text(explorer)
+    assert "Proportional bias: flagged. The bias of x − y goes from" in text(explorer)
     explorer.scale = "ratio"
     assert plots(explorer)[1].marks["points"].y == pytest.approx(np.full(5, 1 / 1.05))
     assert "Bias, x / y 0.9524" in text(explorer)
@@ -86,6 +86,13 @@ def test_a_verdict_that_rests_on_an_exclusion_says_so(opened):
     explorer.exclude([60])
     assert "Acceptable." in text(explorer)
     assert "With the excluded pairs, the verdict is: not acceptable." in text(explorer)
+
+
+def test_a_verdict_names_the_flagged_assumptions_that_it_rests_on(opened):
+    explorer = opened(cw.ConcordanceExplorer(X, 1.3 * Y, acceptable_difference=90))
+    assert "which flag proportional bias" in text(explorer)
+    explorer.limits = "regression"
+    assert "which flag" not in text(explorer)
 
 
 def test_the_size_of_a_study(explorer):
@@ -186,7 +193,7 @@ def test_the_copula_tab_walks_through_the_model_without_the_excluded_pairs(opene
 def test_a_copula_that_cannot_apply_says_why_and_can_be_changed(opened):
     explorer = opened(cw.ConcordanceExplorer(X, -Y, tab="Copula model", copula="clayton"))
     assert "Its CCC is" not in text(explorer)
-    control(explorer, "Copula").value = None
+    control(explorer, "Copula").label = "best"
     explorer.copula_step = "copula"
     assert "Its CCC is" in text(explorer)
     assert "Clayton – – –" in text(explorer)

@@ -39,7 +39,7 @@ def test_the_report_is_complete_and_self_contained(explorer, tmp_path):
         "Acceptable.",
         "With the excluded pairs, the verdict is: not acceptable.",
         "Lin's CCC 0.994 0.948 to 0.999 0.78",
-        "Proportional bias.",
+        "Proportional bias: no sign.",
         "g 15 – missing value",
         "f 25 48 −23 clotted",
         "Lin 1989. Biometrics 45:255-268.",
@@ -110,6 +110,7 @@ def test_every_figure_draws_with_nothing_clipped(opened):
             show_mcd=True, excluded=[1], acceptable_percent=9, line_method="deming"
         ),
         cw.FitRanking("experiment", list(spectrum)[2:], data=spectrum),
+        cw.FitRanking(spectrum["experiment"] / 200, spectrum.iloc[:, 2:] / 200),
     ):
         for name in opened(widget).FIGURES:
             figure = widget.to_figure(name)

@@ -11,10 +11,9 @@ from ccc_widgets.data.tables.options import DECIMALS, SEPARATORS, SUMMARY_ROWS, 
 from ccc_widgets.data.tables.source import ENCODINGS, MAX_BYTES, Source
 from ccc_widgets.render.live_text import LiveList
 from ccc_widgets.render.marks import assign
-from ccc_widgets.scene import Block, Row, Sentence, Table
-from ccc_widgets.stats.digits import count_text
+from ccc_widgets.scene import Block, Row, Table
 from ccc_widgets.stats.errors import DataError
-from ccc_widgets.views.preview import preview
+from ccc_widgets.widgets.app import messages
 from ccc_widgets.widgets.app.choosing import Choosing
 from ccc_widgets.widgets.app.reading import READ_OPTIONS, SAMPLES
 from ccc_widgets.widgets.dashboard import Dashboard
@@ -23,7 +22,6 @@ from ccc_widgets.widgets.transfer import Upload
 from ccc_widgets.widgets.typed import read_whole
 
 _MOST_ANSWERS = 8
-_MOST_CELLS = 12
 
 
 class AgreementApp(Choosing, Dashboard):
@@ -47,10 +45,12 @@ class AgreementApp(Choosing, Dashboard):
         choices = section.only(w.VBox(_choices(section)), lambda: self.table)
         children = [
             _sources(section),
-            *_question(section, lambda: self.unread and self.unread[1], _unread),
+            *_question(section, lambda: self.unread and self.unread[1], messages.unread),
             section.only(_read_options(section), lambda: self._source),
-            side_by_side(column(section.text(_preview), basis=420), column(choices, basis=420)),
-            *_question(section, lambda: self.problem, _problem),
+            side_by_side(
+                column(section.text(messages.table_preview), basis=420), column(choices, basis=420)
+            ),
+            *_question(section, lambda: self.problem, messages.problem),
             shown,
         ]
         self.lay_out(children, [section.redraw, show_analysis])
@@ -74,12 +74,12 @@ class AgreementApp(Choosing, Dashboard):
 def _sources(section: Section) -> w.Widget:
     app = section.state
     upload = Upload(MAX_BYTES, lambda name, content: app.attempt(lambda: app.load(content, name)))
-    samples = w.Dropdown(options=[("Or pick a simulated sample", None), *((s, s) for s in SAMPLES)])
+    samples = w.Dropdown(options=[("Or pick a simulated sample", ""), *((s, s) for s in SAMPLES)])
 
     def pick(change: Any) -> None:
-        if change.new is not None:
+        if change.new:
             app.attempt(lambda: app.load_sample(change.new))
-            samples.value = None
+            samples.value = ""
 
     samples.observe(pick, "value")
     return side_by_side(column(upload, basis=500), controls(samples))
@@ -112,8 +112,11 @@ def _read_options(section: Section) -> w.Widget:
     sheet = section.changing_menu(
         "sheet", "Sheet", lambda: {None: "first with data", **_named(app.sheets)}
     )
-    folded = w.Accordion([options], titles=["How the table is read"])
-    return w.VBox([section.only(sheet, lambda: len(app.sheets) > 1), folded])
+    # An Accordion would do, but cannot be opened from the keyboard.
+    unfold = w.Checkbox(description="Show the reading options", indent=False)
+    unfold.observe(lambda _: app.attempt(lambda: None), "value")
+    several_sheets = section.only(sheet, lambda: len(app.sheets) > 1)
+    return w.VBox([controls(several_sheets, unfold), section.only(options, lambda: unfold.value)])
 
 
 def _choices(section: Section) -> list[w.Widget]:
@@ -169,7 +172,7 @@ def _choices(section: Section) -> list[w.Widget]:
             role("x_column", "Experiment", ranking),
             role("axis_column", "Axis", ranking, optional=True),
         ),
-        section.display(LiveList(pick, rows=3), more, lambda: ranking() or has_further_methods()),
+        section.display(LiveList(pick, rows=6), more, lambda: ranking() or has_further_methods()),
         section.only(
             section.switch("drop_text", "Drop rows with text in place of a number"),
             lambda: app.drop_text,
@@ -210,42 +213,3 @@ def _question(
 
 def _named(names: Any) -> dict[str | None, str]:
     return {str(name): str(name) for name in names}
-
-
-def _preview(app: AgreementApp) -> list[Block]:
-    if app.table is None:
-        return []
-    frame = app.table.frame
-    caption = f"{app.table_name}: {count_text(len(frame), 'row')}"
-    return [
-        preview(frame, caption),
-        *(Sentence(note, "quiet") for note in (app.wide or app.table).notes),
-    ]
-
-
-def _unread(app: AgreementApp) -> list[Block]:
-    if app.unread is None:
-        return []
-    name, problem = app.unread
-    kept = " What is shown below is from the earlier reading." if app.table else ""
-    return [Sentence(f"{problem}{kept}", "bad", f"{name} was not read.")]
-
-
-def _problem(app: AgreementApp) -> list[Block]:
-    if app.table is None or app.problem is None:
-        return []
-    if not (isinstance(app.problem, OptionNeeded) and app.problem.option == "drop_text"):
-        return [Sentence(str(app.problem), "warning")]
-    cells = app.table.text_cells(app.measured_columns())
-    rows = tuple(Row(tuple(map(str, cell))) for cell in cells[:_MOST_CELLS].to_numpy())
-    text = (
-        "Correct the file, or leave those rows out. Leaving out results below a detection limit "
-        "can bias the rest."
-    )
-    caption = f"The first {_MOST_CELLS}" if len(cells) > _MOST_CELLS else ""
-    return [
-        Sentence(
-            text, "warning", f"Text in place of a number, in {count_text(len(cells), 'cell')}."
-        ),
-        Table(("Row", "Column", "Text"), rows, caption, words_from=1),
-    ]

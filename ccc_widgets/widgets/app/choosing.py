@@ -2,15 +2,14 @@
 
 from typing import Any
 
-import numpy as np
 from traitlets import Bunch, observe
 
-from ccc_widgets.data.arrangement import likely_axis, measurements, repeated_subject
+from ccc_widgets.data.arrangement import likely_axis, long_roles, measurements, repeated_subject
 from ccc_widgets.data.tables.guess import LABEL_NAME
 from ccc_widgets.data.tables.table import Table
 from ccc_widgets.state.traits import Checked, Choice, check_switch, check_text, check_texts
-from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.errors import DataError
+from ccc_widgets.widgets.app.marks import Marks
 from ccc_widgets.widgets.app.reading import Reading
 from ccc_widgets.widgets.explorer.explorer import ConcordanceExplorer
 from ccc_widgets.widgets.ranking import FitRanking
@@ -48,6 +47,7 @@ class Choosing(Reading):
     def __init__(self, **traits: Any) -> None:
         self._analyses: dict[str, ConcordanceExplorer | FitRanking] = {}
         self._references: dict[str, object] = {}
+        self._marks = Marks()
         super().__init__(**traits)
 
     @property
@@ -63,6 +63,7 @@ class Choosing(Reading):
             if fresh or old is None or list(table.frame) != list(old.frame):
                 while self._analyses:
                     self._analyses.popitem()[1].close()
+                self._marks = Marks()
                 self._guess(table)
             self._choose()
 
@@ -75,11 +76,22 @@ class Choosing(Reading):
         if self.axis_column is not None and self.subject_column is None and measured > 3:
             self.task = "rank"
             self._pick_all_fits()
+        roles = long_roles(table)
+        self.method_column, self.value_column = roles["method"], roles["value"]
+        self.replicate_column = roles["replicate"]
+        if self.x_column is None and roles["subject"] and roles["method"] and roles["value"]:
+            self.arrangement, self.subject_column = "long", roles["subject"]
 
     def _pick_all_fits(self) -> None:
         taken = (self.x_column, self.axis_column, self.subject_column)
         names = (name for name in self.wide_names() if not LABEL_NAME.fullmatch(name))
         self.more_columns = [name for name in names if name not in taken]
+
+    @observe("x_column", "y_column")
+    def _swap(self, change: Bunch) -> None:
+        """Choosing one method's column for the other exchanges them."""
+        if self.x_column == self.y_column is not None and self.task == "compare":
+            setattr(self, "y_column" if change.name == "x_column" else "x_column", change.old)
 
     @observe("task")
     def _change_task(self, change: Bunch) -> None:
@@ -171,30 +183,16 @@ class Choosing(Reading):
             self._analyses.get(self.task),
             (table.sheet, self.x_column, self.value_column),
         )
+        if held is not None:
+            self._marks.keep(held)
         if held is not None and self._references[self.task] == reference:
-            _refill(held, inputs)
+            with held.batch():
+                held.set_data(**inputs)
+                self._marks.give_back(held)
         else:
             self._analyses[self.task], self._references[self.task] = kind(**inputs), reference
+            self._marks.give_back(self._analyses[self.task])
             if held is not None:
                 held.close()
         sheet = f", sheet {table.sheet!r}" if table.sheet else ""
         self._analyses[self.task].data_notes = (f"Source: {self.table_name}{sheet}.", *chosen.notes)
-
-
-def _refill(analysis: ConcordanceExplorer | FitRanking, inputs: dict[str, Any]) -> None:
-    """Give an analysis other columns. What the user has marked stays if its data are the same."""
-    with analysis.hold_trait_notifications():
-        if isinstance(analysis, FitRanking):
-            sides, marked = ["axis"], ["window"]
-        else:
-            sides, marked = ["x", "y"], ["excluded", "exclusion_reasons"]
-            analysis.reset_points()
-        before = {name: getattr(analysis, name) for name in sides + marked}
-        analysis.set_data(**inputs)
-        if all(_same(before[side], getattr(analysis, side)) for side in sides):
-            for name in marked:
-                setattr(analysis, name, before[name])
-
-
-def _same(old: Floats | None, new: Floats | None) -> bool:
-    return old is new if old is None or new is None else np.array_equal(old, new, equal_nan=True)

@@ -46,7 +46,14 @@ def limits_tab(section: Section) -> list[w.Widget]:
             level,
         ),
         section.only(
-            w.VBox([section.text(limits.study_size), section.slider("power", "Power", 0.01)]),
+            w.VBox(
+                [
+                    section.text(limits.study_size),
+                    section.only(
+                        section.slider("power", "Power", 0.01), lambda: limits.has_study_size(state)
+                    ),
+                ]
+            ),
             lambda: state.acceptance,
         ),
     ]

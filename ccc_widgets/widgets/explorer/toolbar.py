@@ -45,7 +45,7 @@ def point_actions(section: Section) -> w.Widget:
     return controls(
         section.only(section.text(data_warnings), lambda: state.altered),
         section.button("Put points back", state.reset_points, lambda: state.altered),
-        section.only(section.text(selection_status), lambda: state.selected),
+        section.only(section.text(selection_status), lambda: state.selected or state.excluded),
         section.only(reason, excludable),
         section.button("Exclude", exclude, excludable),
         section.button("Restore", restore, lambda: state.selection_counts()[1]),

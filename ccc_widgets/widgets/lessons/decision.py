@@ -22,12 +22,12 @@ _NEW_NOISE = 8.0
 class DecisionLesson(Lesson):
     """One CCC, and a verdict that depends on what difference can be accepted."""
 
-    FRAMES: ClassVar[dict[str, Frame]] = {"bland_altman": (60, 240, -70, 70)}
+    FRAMES: ClassVar[dict[str, Frame]] = {"bland_altman": (60, 240, -72, 72)}
 
     seed = Checked(
         47, check_seed, "This sample has about the CCC of the model that it is drawn from."
     )
-    acceptable = Number(10.0, 5, 60, "The largest acceptable difference, in mmHg.")
+    acceptable = Number(60.0, 5, 60, "The largest acceptable difference, in mmHg.")
     n = Number(200.0, 20, 600, "The number of patients.")
 
     def simulate(self) -> pd.DataFrame:
@@ -39,7 +39,7 @@ class DecisionLesson(Lesson):
     def build(self, section: Section) -> list[w.Widget]:
         return [
             controls(
-                knob(section, "acceptable", "Acceptable, ± mmHg", 1),
+                knob(section, "acceptable", "Accept ± mmHg", 1),
                 knob(section, "n", "Patients", 10),
             ),
             side_by_side(self.difference_figure(section)),
