@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.moments import centred
+from ccc_widgets.stats.moments import centred, mean_product
 from ccc_widgets.stats.subjects import Subjects
 
 _CANCELLED = 1e-13
@@ -44,20 +44,22 @@ def moments_without_each(
         wx, wy = weights * dx, weights * dy
     share = 1 / np.where(left > 0, left, np.nan)
 
+    # These overwrite their arguments: for large data, fresh memory costs more than the arithmetic.
     def mean(values: Floats) -> Floats:
-        rest = sums_without_each(values, subjects)
+        rest = subjects.sums(values) if subjects else values
+        np.subtract(rest.sum(), rest, out=rest)
         rest *= share
         return rest
 
-    def variance(squares: Floats, shift: Floats) -> Floats:
-        rest = mean(squares) - shift * shift
-        rest[rest < _CANCELLED * squares.sum() * share] = 0
-        return rest
-
+    floors = _CANCELLED * len(x) * mean_product(wx, dx), _CANCELLED * len(x) * mean_product(wy, dy)
+    var_x, var_y, cov = mean(wx * dx), mean(wy * dy), mean(wx * dy)
     sx, sy = mean(wx), mean(wy)
-    return RestMoments(
-        sx, sy, variance(wx * dx, sx), variance(wy * dy, sy), mean(wx * dy) - sx * sy
-    )
+    scratch = np.empty_like(sx)
+    for moment, first, second in ((var_x, sx, sx), (var_y, sy, sy), (cov, sx, sy)):
+        moment -= np.multiply(first, second, out=scratch)
+    for variance, floor in zip((var_x, var_y), floors, strict=True):
+        variance[variance < floor * share] = 0
+    return RestMoments(sx, sy, var_x, var_y, cov)
 
 
 def jackknife_error(others: Floats) -> float:

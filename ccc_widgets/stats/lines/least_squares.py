@@ -60,9 +60,10 @@ def trend_of(
     variance = mean_product(offsets, offsets)
     slope = mean_product(offsets, residuals) / variance
     residuals -= slope * offsets
-    rest = moments_without_each(offsets, residuals, subjects)
-    slopes = rest.cov / np.where(rest.var_x > 0, rest.var_x, np.nan)
-    df = len(slopes) - 2
-    errors = Errors.of_jackknife(rest.shift_y - slopes * rest.shift_x, slopes, df, confidence_level)
+    shifts, heights, spreads, _, slopes = moments_without_each(offsets, residuals, subjects)
+    spreads[spreads <= 0] = np.nan
+    slopes /= spreads
+    heights -= np.multiply(slopes, shifts, out=shifts)
+    errors = Errors.of_jackknife(heights, slopes, len(slopes) - 2, confidence_level)
     explained, scatter = abs(slope) * math.sqrt(variance), root_mean_square(residuals)
     return Trend(Line(centre, height, slope, errors), errors, residuals, explained, scatter)
