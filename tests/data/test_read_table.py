@@ -218,6 +218,22 @@ def test_a_long_row_is_noticed_where_pandas_starts_a_new_chunk(before):
         read_table("a,b\n" + "1.5,2\n" * before + "1,5,2\n3,4\n")
 
 
+@pytest.mark.parametrize("odd", ["", "1,5,2,7\n", "<5,3\n", "\n", '"1.25",2\n', "4.5\n"])
+@pytest.mark.parametrize("head", ["a,b\n", "Run 7\r\nof May\r\na,b\r\n", "Run 7\n\na,b\n"])
+def test_a_large_file_reads_the_same_by_its_path_as_by_its_bytes(tmp_path, head, odd):
+    """Given a path, pandas splits the file into parts for several cores."""
+    rows = "".join(f"{k / 7:.15f},{k / 3:.15f}\n" for k in range(70_000))
+    (path := tmp_path / "large.gz").write_bytes((head + rows + odd + rows).encode())
+
+    if odd.count(",") > 1:
+        with pytest.raises(DataError, match="more cells than column names in row 7000"):
+            read_table(path)
+    else:
+        by_path = read_table(path)
+        pd.testing.assert_frame_equal(by_path, read_table(path.read_bytes()))
+        by_path.iloc[0, 1] = 0.5  # The table is the user's to change.
+
+
 def test_a_label_in_a_column_of_measurements():
     table = load_table("a,b\n1.5,2\n3,4.5\n5,7\nTotal,13.5\n")
     assert table.summary.to_numpy().tolist() == [["Total", 13.5]]

@@ -89,4 +89,4 @@ def test_limits_on_the_wrong_scale_do_not_pass_a_bad_method():
 def test_percentiles_of_few_pairs_cannot_pass():
     verdict = judge_agreement(*even_errors(30), AcceptanceLimits(absolute=99), limits="percentile")
     assert verdict.outcome == "inconclusive"
-    assert "More pairs are needed" in repr(verdict)
+    assert "More pairs may settle it" in repr(verdict)

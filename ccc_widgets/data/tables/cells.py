@@ -168,7 +168,8 @@ class _Spelled:
 def _numbers_and_texts(column: "pd.Series[Any]") -> tuple[Floats, Ints, Texts]:
     """The cells that are finite numbers already, and the places and text of all others."""
     if column.dtype.kind in "fiu":
-        numbers = column.to_numpy(dtype=np.float64, copy=True)
+        numbers = column.to_numpy(dtype=np.float64)
+        numbers.flags.writeable = True  # The grid is read only once, so its memory is taken over.
         places = np.flatnonzero(np.isinf(numbers))
         texts: Sequence[str] = [str(value) for value in numbers[places]]
     elif isinstance(column.dtype, pd.StringDtype):

@@ -13,7 +13,7 @@ from ccc_widgets.data.tables.cells import Cells, read_cells
 from ccc_widgets.data.tables.grid import Grid, quoted, rows_text
 from ccc_widgets.data.tables.header import NoNumbers, unique_names
 from ccc_widgets.data.tables.options import SEPARATORS, OptionNeeded, Options
-from ccc_widgets.data.tables.source import Source, content_of, text_of
+from ccc_widgets.data.tables.source import Source, content_of, text_of, verbatim_file
 from ccc_widgets.data.tables.summary import remark_rows, summary_rows
 from ccc_widgets.data.tables.table import Table
 from ccc_widgets.data.tables.text import text_grid
@@ -70,7 +70,12 @@ def load_table(source: Source, **options: Any) -> Table:
         book = Workbook(content)
         sheet, grid = book.grid(chosen)
         return replace(_table(grid, chosen), sheet=sheet, sheets=book.sheets)
-    return _table(text_grid(text_of(content, chosen.encoding), chosen), chosen)
+    text = text_of(content, chosen.encoding)
+    file = verbatim_file(source, content, text)
+    del content  # Each step can reuse the memory of the one before.
+    grid = text_grid(text, chosen, file)
+    del text
+    return _table(grid, chosen)
 
 
 def sheet_names(source: Source) -> tuple[str, ...]:

@@ -67,6 +67,16 @@ def text_of(content: bytes | str, encoding: str | None) -> str:
     return content.removeprefix("\ufeff")
 
 
+def verbatim_file(source: Source, content: bytes | str, text: str) -> Path | None:
+    """The source's path, if the file there holds nothing but this text, byte for byte."""
+    if isinstance(content, str) or not isinstance(source, str | os.PathLike):
+        return None
+    same = (
+        text.isascii() and len(text) == len(content) and content.startswith(text[:100_000].encode())
+    )
+    return Path(source).expanduser() if same else None
+
+
 def _read_file(path: Path) -> bytes:
     if not path.is_file():
         raise DataError(

@@ -6,11 +6,12 @@ import re
 import warnings
 from collections.abc import Sequence
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ccc_widgets.data.tables.grid import HEAD_ROWS, Grid, check_extent
+from ccc_widgets.data.tables.grid import HEAD_ROWS, MAX_CELLS, Grid, check_extent
 from ccc_widgets.data.tables.guess import LABEL_NAME
 from ccc_widgets.data.tables.header import Header, find_header
 from ccc_widgets.data.tables.options import Options
@@ -23,10 +24,13 @@ _HEAD_CHARACTERS = 300_000
 _LONGEST_LINE = 1_000_000
 
 
-def text_grid(text: str, options: Options) -> Grid:
-    """Find the layout from the first lines, and have pandas split the rest."""
+def text_grid(text: str, options: Options, file: Path | None = None) -> Grid:
+    """Find the layout from the first lines, and have pandas split the rest.
+
+    `file` holds exactly this text. pandas splits a large file on several cores, but not a string.
+    """
     try:
-        return _grid(text, options)
+        return _grid(text, options, file)
     except (csv.Error, pd.errors.ParserError) as error:
         raise DataError(
             f"source could not be split into cells ({str(error).strip()}). Look for a quotation "
@@ -34,7 +38,7 @@ def text_grid(text: str, options: Options) -> Grid:
         ) from error
 
 
-def _grid(text: str, options: Options) -> Grid:
+def _grid(text: str, options: Options, file: Path | None) -> Grid:
     lines = _first_lines(text, HEAD_ROWS + min(options.header_row or 0, len(text)))
     separator = options.separator or find_separator(lines)
     rows, ends = _head(lines, separator)
@@ -46,10 +50,10 @@ def _grid(text: str, options: Options) -> Grid:
 
     counts = None
     try:
-        body = _split(text, start, separator, max(map(len, sample), default=1), mark)
+        body = _split(text, start, separator, max(map(len, sample), default=1), mark, file)
     except pd.errors.ParserError:  # A later row is wider than the first ones.
         counts = _cell_counts(text[start:], separator)
-        body = _split(text, start, separator, max(counts, default=1), mark)
+        body = _split(text, start, separator, max(counts, default=1), mark, file)
     body.index = pd.RangeIndex(header.start + 1, header.start + 1 + len(body), name="row")
     if text.find('"', start) >= 0:
         _check_quotes(body, separator)
@@ -104,19 +108,28 @@ def _plain_mark(marks: frozenset[str], separator: str, text: str, start: int) ->
     return None if max(text.find(".", start), text.find(",", start)) >= 0 else "."
 
 
-def _split(text: str, start: int, separator: str, width: int, mark: str | None) -> pd.DataFrame:
+def _split(
+    text: str, start: int, separator: str, width: int, mark: str | None, file: Path | None
+) -> pd.DataFrame:
     """The rows from the character at `start`, with the columns that hold only numbers converted."""
-    if separator == " ":  # pandas misplaces the row after a line of nothing but spaces.
-        text, start = re.sub(r"\n[ \t]+(?=\r?\n|\Z)", "\n", "\n" + text[start:]), 1
-    data = text.encode(errors="replace")
-    check_extent(int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))), width)
-    stream = io.BytesIO(data)
-    stream.seek(len(text[:start].encode(errors="replace")))
+    if len(text) * width > 2 * MAX_CELLS:  # Less is split quickly, and checked afterwards.
+        check_extent(text.count("\n"), width)
+    head = text[:start]
+    source: Path | io.BytesIO
+    if file is not None and separator != " " and '"' not in head:
+        source, skipped = file, head.count("\n")
+    else:
+        if separator == " ":  # pandas misplaces the row after a line of nothing but spaces.
+            text, head = re.sub(r"\n[ \t]+(?=\r?\n|\Z)", "\n", "\n" + text[start:]), "\n"
+        source, skipped = io.BytesIO(text.encode(errors="replace")), 0
+        source.seek(len(head.encode(errors="replace")))
     with warnings.catch_warnings():
         # A column that mixes numbers and text is expected, and is dealt with cell by cell.
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         body = pd.read_csv(
-            stream,
+            source,
+            compression=None,
+            skiprows=skipped,
             sep=r"\s+" if separator == " " else separator,
             header=None,
             names=range(width + 1),
@@ -131,6 +144,7 @@ def _split(text: str, start: int, separator: str, width: int, mark: str | None) 
     if body[width].count() or not isinstance(body.index, pd.RangeIndex):
         raise pd.errors.ParserError("a row has more cells than expected")
     del body[width]
+    check_extent(len(body), width)
     return body
 
 
