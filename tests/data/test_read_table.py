@@ -166,6 +166,14 @@ def test_an_ambiguity_names_the_option_that_settles_it(text, option, answers):
         assert read_table(text, **{option: answer}).iloc[:, 0].tolist() == expected
 
 
+@pytest.mark.parametrize("spelling", ["({})", "{}-"])
+def test_a_column_of_accountants_negatives_is_offered_and_asked_about(spelling):
+    rows = [f"S{k},{spelling.format(k + 0.5)},{k}" for k in range(4)]
+    table = load_table("\n".join(["id,old,new", *rows, "S4,4.5,4"]))
+    assert table.numeric == ("old", "new")
+    assert table.text_cells(["old"])["row"].tolist() == [2, 3, 4, 5]
+
+
 def test_a_column_mostly_below_the_detection_limit_is_numeric():
     assert load_table("id,a,b\nA,ND,<LOD\nB,ND,<5\nC,ND,6\nD,7,8\nE,9,9\n").numeric == ("a", "b")
 
