@@ -9,7 +9,14 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
+CHUNK = 10_000
+
 _Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def chunks(n: int) -> list[slice]:
+    """Parts of n places that stay in the processor's cache and leave BLAS's threads asleep."""
+    return [slice(start, start + CHUNK) for start in range(0, n, CHUNK)]
 
 
 def frozen(array: _Array) -> _Array:

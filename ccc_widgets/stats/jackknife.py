@@ -1,12 +1,13 @@
 """Leaving out each pair, or each subject, in turn, in O(n) for all of them together."""
 
 import math
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.moments import centred, mean_product
+from ccc_widgets.stats.arrays import Floats, chunks
+from ccc_widgets.stats.moments import centred
 from ccc_widgets.stats.subjects import Subjects
 
 _CANCELLED = 1e-13
@@ -23,43 +24,49 @@ class RestMoments(NamedTuple):
     cov: Floats
 
 
-def sums_without_each(values: Floats, subjects: Subjects | None) -> Floats:
-    """The sum of the values outside each subject, or without each value."""
-    own = subjects.sums(values) if subjects else values
-    rest: Floats = own.sum() - own
-    return rest
+def without_each(
+    statistics: Callable[[RestMoments], Sequence[Floats]],
+    x: Floats,
+    y: Floats,
+    subjects: Subjects | None,
+    weights: Floats | None = None,
+) -> list[Floats]:
+    """Statistics of the (weighted) moments without each unit, which are NaN if nothing is left.
 
-
-def moments_without_each(
-    x: Floats, y: Floats, subjects: Subjects | None, weights: Floats | None = None
-) -> RestMoments:
-    """The (weighted) moments of what is left without each unit; NaN if nothing is."""
+    They are asked for a block of units at a time, so large data stay in the processor's cache.
+    """
     dx, dy = centred(x)[1], centred(y)[1]
-    if weights is None:
-        left = len(x) - (subjects.sizes if subjects else np.ones(1))
-        wx, wy = dx, dy
-    else:
-        left = sums_without_each(weights, subjects)
-        dx, dy = dx - np.average(dx, weights=weights), dy - np.average(dy, weights=weights)
-        wx, wy = weights * dx, weights * dy
+    if weights is not None:
+        dx -= np.average(dx, weights=weights)
+        dy -= np.average(dy, weights=weights)
+
+    def sums(part: slice) -> Floats:
+        """A column for each unit: its sums of 1, x, y, x², y² and xy."""
+        a, b = dx[part], dy[part]
+        terms = np.array([np.ones(len(a)), a, b, a * a, b * b, a * b])
+        if weights is not None:
+            terms *= weights[part]
+        return np.array([subjects.sums(row) for row in terms]) if subjects else terms
+
+    parts = [slice(None)] if subjects else chunks(len(x))
+    totals = np.sum([sums(part).sum(axis=1, keepdims=True) for part in parts], axis=0)
+    results: list[Floats] = []
+    for part in parts:
+        values = statistics(_rest(totals, sums(part)))
+        results = results or [np.empty(subjects.count if subjects else len(x)) for _ in values]
+        for result, block in zip(results, values, strict=True):
+            result[part] = block
+    return results
+
+
+def _rest(totals: Floats, own: Floats) -> RestMoments:
+    left, shift_x, shift_y, var_x, var_y, cov = rest = np.subtract(totals, own, out=own)
     share = 1 / np.where(left > 0, left, np.nan)
-
-    # These overwrite their arguments: for large data, fresh memory costs more than the arithmetic.
-    def mean(values: Floats) -> Floats:
-        rest = subjects.sums(values) if subjects else values
-        np.subtract(rest.sum(), rest, out=rest)
-        rest *= share
-        return rest
-
-    floors = _CANCELLED * len(x) * mean_product(wx, dx), _CANCELLED * len(x) * mean_product(wy, dy)
-    var_x, var_y, cov = mean(wx * dx), mean(wy * dy), mean(wx * dy)
-    sx, sy = mean(wx), mean(wy)
-    scratch = np.empty_like(sx)
-    for moment, first, second in ((var_x, sx, sx), (var_y, sy, sy), (cov, sx, sy)):
-        moment -= np.multiply(first, second, out=scratch)
-    for variance, floor in zip((var_x, var_y), floors, strict=True):
-        variance[variance < floor * share] = 0
-    return RestMoments(sx, sy, var_x, var_y, cov)
+    rest[1:] *= share
+    for variance, shift, full in ((var_x, shift_x, totals[3]), (var_y, shift_y, totals[4])):
+        variance -= shift * shift
+        variance[variance < _CANCELLED * full * share] = 0
+    return RestMoments(shift_x, shift_y, var_x, var_y, cov - shift_x * shift_y)
 
 
 def jackknife_error(others: Floats) -> float:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.errors import NotEstimable
 from ccc_widgets.stats.estimate import NO_INTERVAL, UNIT_ENDS, Estimate, Interval
-from ccc_widgets.stats.jackknife import jackknife_error, moments_without_each
+from ccc_widgets.stats.jackknife import RestMoments, jackknife_error, without_each
 from ccc_widgets.stats.moments import Moments
 from ccc_widgets.stats.options import check_level
 from ccc_widgets.stats.paired_result import Counted
@@ -166,14 +166,16 @@ class _Coefficients(NamedTuple):
 
 
 def _without_each_subject(pairs: Pairs) -> _Coefficients:
-    rest = moments_without_each(pairs.x, pairs.y, pairs.subjects)
-    shift = pairs.moments.mean_d + rest.shift_x - rest.shift_y
-    sd_x, sd_y = np.sqrt(rest.var_x), np.sqrt(rest.var_y)
-    product = np.where(sd_x * sd_y > 0, sd_x * sd_y, np.nan)
-    with np.errstate(invalid="ignore", divide="ignore"):
-        lin = 2 * rest.cov / (rest.var_x + rest.var_y + shift**2)
-    root = np.sqrt(product)
-    return _Coefficients(lin, rest.cov / product, (sd_x - sd_y) / root, shift / root)
+    def coefficients(rest: RestMoments) -> _Coefficients:
+        shift = pairs.moments.mean_d + rest.shift_x - rest.shift_y
+        sd_x, sd_y = np.sqrt(rest.var_x), np.sqrt(rest.var_y)
+        product = np.where(sd_x * sd_y > 0, sd_x * sd_y, np.nan)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            lin = 2 * rest.cov / (rest.var_x + rest.var_y + shift**2)
+        root = np.sqrt(product)
+        return _Coefficients(lin, rest.cov / product, (sd_x - sd_y) / root, shift / root)
+
+    return _Coefficients(*without_each(coefficients, pairs.x, pairs.y, pairs.subjects))
 
 
 def _scatter(m: Moments) -> float:

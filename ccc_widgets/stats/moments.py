@@ -5,12 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Floats
+from ccc_widgets.stats.arrays import CHUNK, Floats, chunks
 
 ROUNDING = 2.0**-50
 """Values closer than this share of their size differ only by floating-point rounding."""
-_CHUNK = 10_000
-"""Small enough to stay in the processor's cache, and for BLAS to leave its threads asleep."""
 
 
 @dataclass(frozen=True)
@@ -60,10 +58,10 @@ def moments_of(x: Floats, y: Floats) -> Moments:
     """Compute the moments of complete pairs, reading each value from memory once."""
     # Shifting by the first pair keeps the digits that an offset would take, and makes a constant 0.
     origin_x, origin_y = float(x[0]), float(y[0])
-    buffer = np.empty((3, min(len(x), _CHUNK)))
+    buffer = np.empty((3, min(len(x), CHUNK)))
     seen, means, squares, cross = 0, np.zeros(3), np.zeros(3), 0.0
-    for start in range(0, len(x), _CHUNK):
-        xs, ys = x[start : start + _CHUNK], y[start : start + _CHUNK]
+    for part in chunks(len(x)):
+        xs, ys = x[part], y[part]
         rows = dx, dy, dd = buffer[:, : len(xs)]
         np.subtract(xs, origin_x, out=dx)
         np.subtract(ys, origin_y, out=dy)

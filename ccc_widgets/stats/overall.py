@@ -1,10 +1,13 @@
 """One concordance coefficient for several methods."""
 
+from functools import partial
+
 import numpy as np
 
+from ccc_widgets.stats.arrays import Floats, Ints
 from ccc_widgets.stats.errors import DataError, NotEstimable
 from ccc_widgets.stats.estimate import Estimate
-from ccc_widgets.stats.jackknife import moments_without_each
+from ccc_widgets.stats.jackknife import RestMoments, without_each
 from ccc_widgets.stats.lin import ALL_EQUAL, coefficient, jackknife_interval
 from ccc_widgets.stats.moments import centred, mean_product
 from ccc_widgets.stats.options import check_level
@@ -35,20 +38,29 @@ def estimate_overall(
 ) -> Estimate:
     """The overall coefficient of validated readings, in time proportional to their number."""
     k, subjects = len(readings.columns), readings.subjects
-    # The first place of each array is for all rows, the others for all but one unit.
-    left = readings.n - np.append(0, subjects.sizes if subjects else np.ones(readings.n))
-    scatter, disagreement, shifts = np.zeros((3, len(left)))
+    # The three sums of `_formula`, for all rows and without each unit.
+    whole, rest = np.zeros((3, 1)), np.zeros((3, subjects.count if subjects else readings.n))
     for values, departures in zip(readings.columns, readings.split()[1], strict=True):
         own, (shift, gaps) = centred(values)[1], centred(departures)
-        rest = moments_without_each(own, gaps, subjects)
-        scatter += np.append(mean_product(own, own), rest.var_x)
-        disagreement += np.append(mean_product(gaps, gaps), rest.var_y)
-        shifts += (shift + np.append(0, rest.shift_y)) ** 2
-    if scatter[0] + shifts[0] == 0:
+        whole[:, 0] += mean_product(own, own), mean_product(gaps, gaps), shift**2
+        parts = without_each(partial(_sums, shift), own, gaps, subjects)
+        for total, part in zip(rest, parts, strict=True):
+            total += part
+    if not whole.any():
         raise NotEstimable(ALL_EQUAL.replace("both", "all"))
-    with np.errstate(divide="ignore", invalid="ignore"):
-        shifts *= (left - ddof) / left
-        values = 1 - (disagreement + shifts) / (scatter * (k - 1) / k + shifts)
-    value = max(float(values[0]), -1.0)
-    interval = jackknife_interval(value, values[1:], confidence_level)
+    value = max(float(_formula(whole, k, readings.n, ddof)[0]), -1.0)
+    others = _formula(rest, k, readings.n - (subjects.sizes if subjects else 1), ddof)
+    interval = jackknife_interval(value, others, confidence_level)
     return coefficient(readings, value, interval, confidence_level)
+
+
+def _sums(shift: float, rest: RestMoments) -> tuple[Floats, Floats, Floats]:
+    return rest.var_x, rest.var_y, (shift + rest.shift_y) ** 2
+
+
+def _formula(sums: Floats, k: int, n: int | Ints, ddof: int) -> Floats:
+    scatter, disagreement, shifts = sums
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shifts = shifts * (np.subtract(n, ddof) / n)
+        values: Floats = 1 - (disagreement + shifts) / (scatter * ((k - 1) / k) + shifts)
+    return values

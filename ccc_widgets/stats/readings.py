@@ -26,16 +26,18 @@ class Readings:
 
     @classmethod
     def of(cls, source: object, subject: object = None) -> "Readings":
-        """Validate a user's columns and drop the rows that lack a reading."""
-        columns = {name: as_column(values, name) for name, values in _named(source)}
+        """Validate a user's columns and drop the rows that lack a reading. Nothing is copied."""
+        columns = {name: as_column(values, name, copy=False) for name, values in _named(source)}
         labels = None if subject is None else as_labels(subject)
         check_aligned(columns | ({"subject": labels} if labels else {}))
         arrays = [column.values for column in columns.values()]
-        kept = np.flatnonzero(~np.any([np.isnan(values) for values in arrays], axis=0))
-        if len(kept) < MIN_PAIRS:
-            raise DataError(f"columns need at least {MIN_PAIRS} complete rows; got {len(kept)}.")
-        subjects = Subjects.of(labels, kept) if labels else None
-        return cls(tuple(values[kept] for values in arrays), len(arrays[0]) - len(kept), subjects)
+        rows, kept = len(arrays[0]), None
+        if not all(column.complete for column in columns.values()):
+            kept = np.flatnonzero(~np.any([np.isnan(values) for values in arrays], axis=0))
+            arrays = [values[kept] for values in arrays]
+        if (n := len(arrays[0])) < MIN_PAIRS:
+            raise DataError(f"columns need at least {MIN_PAIRS} complete rows; got {n}.")
+        return cls(tuple(arrays), rows - n, Subjects.of(labels, kept) if labels else None)
 
     @classmethod
     def of_pairs(cls, pairs: Pairs) -> "Readings":
@@ -48,8 +50,10 @@ class Readings:
     def split(self) -> tuple[Floats, list[Floats]]:
         """Each row's mean, and each method's departures from it, exactly 0 where all agree."""
         gaps = [values - self.columns[0] for values in self.columns]
-        mean_gap = np.mean(gaps, axis=0)
-        return self.columns[0] + mean_gap, [gap - mean_gap for gap in gaps]
+        mean_gap = np.sum(gaps[1:], axis=0) / len(gaps)
+        for gap in gaps:
+            gap -= mean_gap
+        return self.columns[0] + mean_gap, gaps
 
 
 def _named(source: Any) -> list[tuple[str, object]]:

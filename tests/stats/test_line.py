@@ -68,6 +68,15 @@ def test_inversions(n):
     assert sorted(zip(*list_inversions(permutation), strict=True)) == list(map(tuple, expected))
 
 
+def test_inversions_of_many_places_are_each_listed_once():
+    n = 25_000
+    permutation = np.argsort(np.arange(n) + np.random.default_rng(0).standard_cauchy(n))
+    expected = round((1 - stats.kendalltau(np.arange(n), permutation).statistic) * n * (n - 1) / 4)
+    i, j = list_inversions(permutation)
+    assert ((i < j) & (permutation[i] > permutation[j])).all()
+    assert len(np.unique(i * n + j)) == len(i) == count_inversions(permutation) == expected
+
+
 def test_passing_bablok_on_five_pairs():
     fit = fit_line(*B, method="passing_bablok")
     assert (fit.slope.value, fit.intercept.value, fit.bias_at(25).value) == (1, 1, 1)

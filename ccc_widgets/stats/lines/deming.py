@@ -7,7 +7,7 @@ import numpy as np
 
 from ccc_widgets.stats.arrays import Floats
 from ccc_widgets.stats.errors import NotEstimable
-from ccc_widgets.stats.jackknife import moments_without_each
+from ccc_widgets.stats.jackknife import RestMoments, without_each
 from ccc_widgets.stats.lines.straight import NO_MARGINS, Errors, Line
 from ccc_widgets.stats.pairs import Pairs
 
@@ -52,11 +52,14 @@ def _slope(var_x: Floats, var_y: Floats, cov: Floats, error_ratio: float) -> Flo
     return np.where(np.isfinite(slope), slope, np.nan)
 
 
-def _without_each(pairs: Pairs, error_ratio: float, weights: Floats | None = None) -> Floats:
+def _without_each(pairs: Pairs, error_ratio: float, weights: Floats | None = None) -> list[Floats]:
     """Heights at the full data's (weighted) mean, relative to it, and slopes."""
-    rest = moments_without_each(pairs.x, pairs.y, pairs.subjects, weights)
-    slopes = _slope(rest.var_x, rest.var_y, rest.cov, error_ratio)
-    return np.array([rest.shift_y - slopes * rest.shift_x, slopes])
+
+    def line(rest: RestMoments) -> tuple[Floats, Floats]:
+        slopes = _slope(rest.var_x, rest.var_y, rest.cov, error_ratio)
+        return rest.shift_y - slopes * rest.shift_x, slopes
+
+    return without_each(line, pairs.x, pairs.y, pairs.subjects, weights)
 
 
 def _errors(pairs: Pairs, error_ratio: float, confidence_level: float) -> Errors:
@@ -125,7 +128,7 @@ def _weighted_errors(
     else:
         # Leave each unit out at fixed weights, then add the weights' response to first order.
         weights = problem.weights(fit)[0]
-        others = _without_each(pairs, problem.ratio, weights)
+        others = np.array(_without_each(pairs, problem.ratio, weights))
         others[0] -= others[1] * np.average(problem.x, weights=weights)
         sizes = problem.sizes(fit)
         response = (problem.step(fit + 1e-6 * sizes * np.eye(2)) - fit) / (1e-6 * sizes)

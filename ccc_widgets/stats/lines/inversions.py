@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Floats, Ints
+from ccc_widgets.stats.arrays import Floats, Ints, chunks
 
 _BLOCK = 16
 
@@ -51,17 +51,21 @@ def list_inversions(permutation: Ints) -> tuple[Ints, Ints]:
     n = len(permutation)
     places = np.arange(n)
     reach = 2 * (permutation - places)
-    i, gaps = _steps(np.minimum(reach - 1, n - 1 - places))
-    j = i + gaps
-    ahead = permutation[i] > permutation[j]
-    late, gaps = _steps(np.minimum(-reach - 1, places))
-    early = late - gaps
-    behind = (permutation[early] > permutation[late]) & (gaps >= reach[early])
-    return np.concatenate([i[ahead], early[behind]]), np.concatenate([j[ahead], late[behind]])
+    found = []
+    for part in chunks(n):
+        own = places[part]
+        i, gaps = _steps(own, np.minimum(reach[part] - 1, n - 1 - own))
+        ahead = np.flatnonzero(permutation[i] > permutation[i + gaps])
+        late, back = _steps(own, np.minimum(-reach[part] - 1, own))
+        early = late - back
+        behind = np.flatnonzero((permutation[early] > permutation[late]) & (back >= reach[early]))
+        found += [(i[ahead], i[ahead] + gaps[ahead]), (early[behind], late[behind])]
+    first, second = map(np.concatenate, zip(*found, strict=True))
+    return first, second
 
 
-def _steps(counts: Ints) -> tuple[Ints, Ints]:
+def _steps(places: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Each place with each of 1, 2, ... up to its count."""
     counts = np.maximum(counts, 0)
-    places = np.repeat(np.arange(len(counts)), counts)
-    return places, np.arange(1, len(places) + 1) - (np.cumsum(counts) - counts)[places]
+    repeated = places.repeat(counts)
+    return repeated, np.arange(1, len(repeated) + 1) - (np.cumsum(counts) - counts).repeat(counts)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from ccc_widgets.stats.arrays import Floats
-from ccc_widgets.stats.jackknife import moments_without_each
+from ccc_widgets.stats.jackknife import RestMoments, without_each
 from ccc_widgets.stats.lines.straight import Errors, Line
 from ccc_widgets.stats.moments import centred, mean_product, root_mean_square
 from ccc_widgets.stats.pairs import Pairs
@@ -60,10 +60,12 @@ def trend_of(
     variance = mean_product(offsets, offsets)
     slope = mean_product(offsets, residuals) / variance
     residuals -= slope * offsets
-    shifts, heights, spreads, _, slopes = moments_without_each(offsets, residuals, subjects)
-    spreads[spreads <= 0] = np.nan
-    slopes /= spreads
-    heights -= np.multiply(slopes, shifts, out=shifts)
+    heights, slopes = without_each(_height_and_slope, offsets, residuals, subjects)
     errors = Errors.of_jackknife(heights, slopes, len(slopes) - 2, confidence_level)
     explained, scatter = abs(slope) * math.sqrt(variance), root_mean_square(residuals)
     return Trend(Line(centre, height, slope, errors), errors, residuals, explained, scatter)
+
+
+def _height_and_slope(rest: RestMoments) -> tuple[Floats, Floats]:
+    slopes = rest.cov / np.where(rest.var_x > 0, rest.var_x, np.nan)
+    return rest.shift_y - slopes * rest.shift_x, slopes
