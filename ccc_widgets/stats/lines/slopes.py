@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Floats, Ints
+from ccc_widgets.stats.arrays import Floats, Ints, chunks
 from ccc_widgets.stats.lines.inversions import count_inversions, list_inversions, stable_order
 
 _BLUR = 2e-12
@@ -84,13 +84,9 @@ class Slopes:
         first, places = self._order(low), np.empty(len(self._x), np.intp)
         places[self._order(high)] = np.arange(len(places))
         i, j = list_inversions(places[first])
-        slopes, start = self._between(first[i], first[j]), self._cuts[low]
+        slopes, start = _between(self._x[first], self._y[first], i, j), self._cuts[low]
         self._listed = (start, slopes)
         return float(slopes[min(rank - start, len(slopes) - 1)])
-
-    def _between(self, i: Ints, j: Ints) -> Floats:
-        run, rise = self._x[j] - self._x[i], self._y[j] - self._y[i]
-        return np.sort(rise[run != 0] / run[run != 0])
 
     def _blur(self, slope: float) -> float:
         return _BLUR * (abs(slope) or self._typical)
@@ -105,4 +101,16 @@ class Slopes:
         """Random slopes. They guide the search and have no say in its result."""
         n = len(self._x)
         i, j = np.random.default_rng(0).integers(n, size=(2, self._budget))
-        return self._between(i, j)
+        return _between(self._x, self._y, i, j)
+
+
+def _between(x: Floats, y: Floats, i: Ints, j: Ints) -> Floats:
+    """The finite slopes from each point i to its j, in order."""
+    slopes, count = np.empty(len(i)), 0
+    for part in chunks(len(i)):
+        run, rise = x[j[part]] - x[i[part]], y[j[part]] - y[i[part]]
+        finite = rise[run != 0] / run[run != 0]
+        slopes[count : count + len(finite)] = finite
+        count += len(finite)
+    slopes[:count].sort()
+    return slopes[:count]
