@@ -1,5 +1,6 @@
 """Array types shared by the statistics."""
 
+from itertools import pairwise, starmap
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,13 +11,24 @@ Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
 CHUNK = 10_000
+LARGE_CHUNK = 1 << 16
+"""For work that uses few arrays at a time, and no BLAS."""
 
 _Array = TypeVar("_Array", bound=NDArray[Any])
 
 
-def chunks(n: int) -> list[slice]:
+def chunks(n: int, size: int = CHUNK) -> list[slice]:
     """Parts of n places that stay in the processor's cache and leave BLAS's threads asleep."""
-    return [slice(start, start + CHUNK) for start in range(0, n, CHUNK)]
+    return [slice(start, start + size) for start in range(0, n, size)]
+
+
+def chunks_of_work(costs: Ints) -> list[slice]:
+    """The same for places that each expand into this many items. There is always one part."""
+    done = np.cumsum(costs)
+    if not len(done) or done[-1] <= LARGE_CHUNK:
+        return [slice(None)]
+    edges = np.searchsorted(done, np.arange(LARGE_CHUNK, done[-1], LARGE_CHUNK))
+    return list(starmap(slice, pairwise(sorted({0, *edges.tolist(), len(done)}))))
 
 
 def frozen(array: _Array) -> _Array:

@@ -130,7 +130,7 @@ class _Sums:
 
     @cached_property
     def _paired(self) -> PowerSum:
-        return PowerSum(np.abs(self._x - self._y))
+        return PowerSum.paired(self._x, self._y)
 
     @cached_property
     def _cross(self) -> CrossDistances:

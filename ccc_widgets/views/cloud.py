@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ccc_widgets.scene import Frame
-from ccc_widgets.stats.arrays import Flags, Floats, Ints
+from ccc_widgets.stats.arrays import LARGE_CHUNK, Flags, Floats, Ints, chunks
 from ccc_widgets.stats.pairs import Pairs
 
 Plane = Callable[[Pairs], tuple[Floats, Floats]]
@@ -15,7 +15,6 @@ Plane = Callable[[Pairs], tuple[Floats, Floats]]
 
 MOST_POINTS = 3000
 OUTLYING_POINTS = 300
-_CHUNK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +67,9 @@ def _binned(x: Floats, y: Floats, frame: Frame, side: int) -> tuple[Ints, Ints]:
     left, right, bottom, top = frame
     reach = side * (1 - 1e-9)  # A point on the far edge belongs to the last pixel.
     counts, samples = np.zeros((2, side * side), dtype=np.intp)
-    for start in range(0, len(x), _CHUNK):
-        part = slice(start, start + _CHUNK)
+    for part in chunks(len(x), LARGE_CHUNK):
         pixels = ((y[part] - bottom) * (reach / (top - bottom))).astype(np.intp) * side
         pixels += ((x[part] - left) * (reach / (right - left))).astype(np.intp)
         counts += np.bincount(pixels, minlength=side * side)
-        samples[pixels] = np.arange(start, start + len(pixels))
+        samples[pixels] = np.arange(part.start, part.start + len(pixels))
     return counts, samples

@@ -1,17 +1,18 @@
 """Σ |x_i - y_j|^δ over all i and j, by a one-dimensional fast multipole method."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Flags, Floats, Ints
+from ccc_widgets.stats.arrays import Flags, Floats, Ints, chunks_of_work
 from ccc_widgets.stats.distances import kernel
 from ccc_widgets.stats.distances.power_sum import PowerSum
 from ccc_widgets.stats.distances.tree import Tree
 
-_DIRECT_BLOCK = 48
+_DIRECT_BLOCK = 64
 """Two touching cells with at most this many distances between them have them listed."""
 _DIRECT_TOTAL = 12_000
 """Listing this many distances is quicker than working through further levels."""
@@ -45,10 +46,10 @@ class CrossDistances:
         self._x, self._y = Tree(x), Tree(y)
         self._widths: list[float] = []
         self._blocks: list[_Block] = []
-        self._direct: list[tuple[Ints, ...]] = []
+        self._direct: list[Ints] = []
         sizes = len(self._x.values), len(self._y.values)
         if sizes[0] * sizes[1] <= _DIRECT_TOTAL:
-            self._direct.append(tuple(np.array([[0], [sizes[0]], [0], [sizes[1]]])))
+            self._direct.append(np.array([[0], [sizes[0]], [0], [sizes[1]]]))
         else:
             self._walk()
 
@@ -63,12 +64,12 @@ class CrossDistances:
 
     def by_point(self, delta: float) -> tuple[Floats, Floats]:
         """For each x its sum over all y, and for each y its sum over all x, in the given order."""
-        i, j, distances = self._listed
-        powers = distances**delta
         x, y = self._x, self._y
         x_sums, y_sums = np.zeros(len(x.values)), np.zeros(len(y.values))
-        x_sums += np.bincount(i, powers if y.ties is None else powers * y.ties[j], len(x_sums))
-        y_sums += np.bincount(j, powers if x.ties is None else powers * x.ties[i], len(y_sums))
+        for i, j, distances in self._listed():
+            powers = distances**delta
+            np.add.at(x_sums, i, powers if y.ties is None else powers * y.ties.take(j))
+            np.add.at(y_sums, j, powers if x.ties is None else powers * x.ties.take(i))
         if self._blocks:
             matrices = kernel.coefficients(delta)
             x_series, y_series = np.zeros_like(x.moments), np.zeros_like(y.moments)
@@ -128,7 +129,9 @@ class CrossDistances:
     def _settle(self, i: Ints, j: Ints, offsets: Ints, by_moments: Flags, direct: Flags) -> None:
         x, y = self._x, self._y
         a, b = i[direct], j[direct]
-        self._direct.append((x.low[a], x.high[a] - x.low[a], y.low[b], y.high[b] - y.low[b]))
+        self._direct.append(
+            np.array([x.low[a], x.high[a] - x.low[a], y.low[b], y.high[b] - y.low[b]])
+        )
         a, b = i[by_moments] + x.first, j[by_moments] + y.first
         offsets = offsets[by_moments] - kernel.OFFSETS[0]
         for offset in np.flatnonzero(np.bincount(offsets)).tolist():
@@ -146,22 +149,26 @@ class CrossDistances:
         weights = kernel.quadrature()[1]
         return (products.reshape(*shape[:2], -1) @ weights.T).reshape(shape[0], -1)
 
-    @cached_property
-    def _listed(self) -> tuple[Ints, Ints, Floats]:
-        """The distances that are taken one by one, and the distinct values at their ends."""
-        x_low, x_count, y_low, y_count = map(np.concatenate, zip(*self._direct, strict=True))
-        per_row = y_count.repeat(x_count)
-        i = _ranges(x_low, x_count).repeat(per_row)
-        j = _ranges(y_low.repeat(x_count), per_row)
-        return i, j, np.abs(self._x.values[i] - self._y.values[j])
+    def _listed(self) -> Iterator[tuple[Ints, Ints, Floats]]:
+        """Batches of the distances that are taken one by one, with the values at their ends."""
+        cells = np.hstack(self._direct)
+        for part in chunks_of_work(cells[1] * cells[3]):
+            x_low, x_count, y_low, y_count = cells[:, part]
+            per_row = y_count.repeat(x_count)
+            i = _ranges(x_low, x_count).repeat(per_row)
+            j = _ranges(y_low.repeat(x_count), per_row)
+            yield i, j, np.abs(self._x.values.take(i) - self._y.values.take(j))
 
     @cached_property
     def _listed_sum(self) -> PowerSum:
-        i, j, distances = self._listed
+        return PowerSum((distances, self._ties(i, j)) for i, j, distances in self._listed())
+
+    def _ties(self, i: Ints, j: Ints) -> Floats | None:
+        """How often each listed distance occurs, or None if all occur once."""
         x_ties, y_ties = self._x.ties, self._y.ties
         if x_ties is None:
-            return PowerSum(distances, None if y_ties is None else y_ties[j])
-        return PowerSum(distances, x_ties[i] if y_ties is None else x_ties[i] * y_ties[j])
+            return None if y_ties is None else y_ties.take(j)
+        return x_ties.take(i) if y_ties is None else x_ties.take(i) * y_ties.take(j)
 
 
 def _ranges(starts: Ints, counts: Ints) -> Ints:

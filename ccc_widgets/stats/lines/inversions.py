@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Floats, Ints
+from ccc_widgets.stats.arrays import Floats, Ints, chunks_of_work
 
 _BLOCK = 16
-_WORK = 1 << 16
-"""Pairs of places that are tried at a time."""
 
 
 def stable_order(values: Floats) -> Ints:
@@ -54,11 +52,11 @@ def list_inversions(permutation: Ints) -> tuple[Ints, Ints]:
     places = np.arange(n)
     reach = 2 * (permutation - places)
     found = []
-    work = np.cumsum(np.abs(reach) + 1)
-    for own in np.split(places, np.searchsorted(work, np.arange(_WORK, work[-1], _WORK))):
-        i, gaps = _steps(own, np.minimum(reach[own] - 1, n - 1 - own))
+    for part in chunks_of_work(np.abs(reach) + 1):
+        own = places[part]
+        i, gaps = _steps(own, np.minimum(reach[part] - 1, n - 1 - own))
         ahead = np.flatnonzero(permutation[i] > permutation[i + gaps])
-        late, back = _steps(own, np.minimum(-reach[own] - 1, own))
+        late, back = _steps(own, np.minimum(-reach[part] - 1, own))
         early = late - back
         behind = np.flatnonzero((permutation[early] > permutation[late]) & (back >= reach[early]))
         found += [(i[ahead], i[ahead] + gaps[ahead]), (early[behind], late[behind])]

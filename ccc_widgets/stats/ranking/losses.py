@@ -59,7 +59,7 @@ def _log_series(pairs: Pairs) -> Floats:
     m, at_two = pairs.moments, _lin_loss(pairs)
     if at_two == 0 or m.var_x == 0 or m.var_y == 0:  # Then δ makes no difference.
         return np.zeros(len(_NODES))
-    paired = pairs.n * PowerSum(np.abs(pairs.differences))(_NODES)
+    paired = pairs.n * PowerSum.paired(pairs.x, pairs.y)(_NODES)
     logs = np.log(paired / CrossDistances(pairs.x, pairs.y).total(_NODES)) - math.log(at_two)
     series: Floats = np.cos(np.outer(_ORDERS, _ANGLES)) @ logs * (2 / len(_NODES))
     series[0] /= 2
