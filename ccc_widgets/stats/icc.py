@@ -26,9 +26,10 @@ def icc(
 ) -> Estimate:
     """ICC(A,1), or with `kind="consistency"` ICC(C,1), which overlooks a constant bias.
 
-    The formulas and F intervals are McGraw and Wong's (1996, Psychol Methods 1:30). Without `y`,
-    `x` holds the columns of two or more methods, as for `overall_ccc`. Rows must be independent:
-    with `subject` this raises `NotEstimable`, and `replicate_agreement` is the counterpart.
+    The formulas and F intervals are McGraw and Wong's (1996, Psychol Methods 1:30). The interval
+    is for the methods at hand, not for others that they might stand for. Without `y`, `x` holds
+    the columns of two or more methods, as for `overall_ccc`. Rows must be independent: with
+    `subject` this raises `NotEstimable`, and `replicate_agreement` is the counterpart.
 
     >>> round(icc([10, 20, 30, 40, 50], [11, 19, 33, 41, 51]).value, 4)
     0.9949

@@ -51,7 +51,8 @@ _TDI = {
     "empirical": "as the empirical quantile",
 }
 _ICC = (
-    "The intraclass correlation is for single readings in a two-way model (McGraw and Wong 1996)."
+    "The intraclass correlation is for single readings in a two-way model with the methods as "
+    "fixed (McGraw and Wong 1996)."
 )
 _OVERALL = "The overall coefficient is that of Barnhart, Haber and Song 2002."
 _MCD = (
