@@ -44,7 +44,7 @@ def test_upload_choose_exclude_and_download(browser):
             ("New method (y)", "Gerät C"),
             ("Reference (x)", "Gerät A"),
         ):
-            page.get_by_label(label).select_option(label=name)
+            page.get_by_label(label).select_option(name)
         expect(page.locator(".ccc-card").nth(1)).to_contain_text("Gerät A − Gerät C")
         app.settle()
         page.mouse.click(*centre(figure(page, 0).locator(".dot").nth(5)))
@@ -93,5 +93,5 @@ def test_pasted_text_and_samples(voila):
     press(page, "Use this text")
     press(page, "Leave those rows out")
     expect(page.locator(".ccc-card").first).to_contain_text("0.57")
-    page.locator("select").first.select_option(label="A spectrum with six fits")
+    page.locator("select").first.select_option("A spectrum with six fits")
     expect(page.get_by_text("Best of 6 fits")).to_be_visible()
