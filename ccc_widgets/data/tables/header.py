@@ -36,10 +36,7 @@ class Header:
 def find_header(rows: Rows, header_row: int | None) -> Header:
     """Work out the layout from a table's first rows, whose cells are stripped text."""
     numeric = _numeric_columns(rows)
-    tallies = [_tally(row, numeric) for row in rows]
-    enough = min(2, len(numeric))
-    clean = (i for i, (values, words) in enumerate(tallies) if values >= enough and not words)
-    first = next(clean, next(i for i, (values, _) in enumerate(tallies) if values))
+    first = _first_data_row(rows, numeric)
     if header_row is None:
         at = _header_among(rows[:first], numeric)
         if at is None:
@@ -51,12 +48,16 @@ def find_header(rows: Rows, header_row: int | None) -> Header:
 
     if at is None:
         start = first
-        while start and tallies[start - 1][0] and len(rows[start - 1]) == len(rows[first]):
+        while (
+            start
+            and len(rows[start - 1]) == len(rows[first])
+            and _tally(rows[start - 1], numeric)[0]
+        ):
             start -= 1
         unnamed = "No row of column names was found, so the columns are numbered."
         return Header((), start, (*_skipped(rows[:start]), *[unnamed] * (header_row is None)))
     names, start, notes = _with_groups(rows, at), at + 1, _skipped(rows[:at])
-    if header_row is None and tallies[at][0]:
+    if header_row is None and _tally(rows[at], numeric)[0]:
         notes.append(
             f"Row {start} ({quoted(rows[at])}) was taken as the column names, though it holds "
             "numbers. Pass header_row=0 if it is data."
@@ -111,6 +112,15 @@ def _numeric_columns(rows: Rows) -> list[int]:
         )
     some = {p for row in rows for p, cell in enumerate(row) if votes[p] <= 0 and is_value(cell)}
     return sorted([p for p, vote in votes.items() if vote > 0] or some)
+
+
+def _first_data_row(rows: Rows, numeric: list[int]) -> int:
+    """The first row with values and no words in the numeric columns or, failing that, any value."""
+    for at, row in enumerate(rows):
+        values, words = _tally(row, numeric)
+        if values >= min(2, len(numeric)) and not words:
+            return at
+    return next(at for at, row in enumerate(rows) if _tally(row, numeric)[0])
 
 
 def _cells(row: Sequence[str], numeric: list[int]) -> list[str]:
