@@ -1,4 +1,4 @@
-"""Array types shared by the statistics."""
+"""Array types shared by the statistics, and ways to index long arrays in parts."""
 
 from itertools import pairwise, starmap
 from typing import Any, TypeVar
@@ -22,13 +22,18 @@ def chunks(n: int, size: int = CHUNK) -> list[slice]:
     return [slice(start, start + size) for start in range(0, n, size)]
 
 
-def chunks_of_work(costs: Ints) -> list[slice]:
-    """The same for places that each expand into this many items. There is always one part."""
+def chunks_of_work(costs: Ints, size: int = LARGE_CHUNK) -> list[slice]:
+    """The same for places that each expand into this many items. There is always a part."""
     done = np.cumsum(costs)
-    if not len(done) or done[-1] <= LARGE_CHUNK:
+    if not len(done) or done[-1] <= size:
         return [slice(None)]
-    edges = np.searchsorted(done, np.arange(LARGE_CHUNK, done[-1], LARGE_CHUNK))
+    edges = np.searchsorted(done, np.arange(size, done[-1], size))
     return list(starmap(slice, pairwise(sorted({0, *edges.tolist(), len(done)}))))
+
+
+def ranges(starts: Ints | int, counts: Ints) -> Ints:
+    """The ranges from each start, of the given lengths, end to end."""
+    return np.arange(counts.sum()) + (starts - (np.cumsum(counts) - counts)).repeat(counts)
 
 
 def frozen(array: _Array) -> _Array:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Floats, chunks
+from ccc_widgets.stats.arrays import CHUNK, Floats, chunks
 from ccc_widgets.stats.moments import centred
 from ccc_widgets.stats.subjects import Subjects
 
@@ -48,12 +48,16 @@ def without_each(
             terms *= weights[part]
         return np.array([subjects.sums(row) for row in terms]) if subjects else terms
 
-    parts = [slice(None)] if subjects else chunks(len(x))
+    if subjects or len(x) <= CHUNK:
+        own = sums(slice(None))
+        return list(statistics(_rest(own.sum(axis=1, keepdims=True), own)))
+    # Forming a block's sums a second time is quicker than keeping them all.
+    parts = chunks(len(x))
     totals = np.sum([sums(part).sum(axis=1, keepdims=True) for part in parts], axis=0)
     results: list[Floats] = []
     for part in parts:
         values = statistics(_rest(totals, sums(part)))
-        results = results or [np.empty(subjects.count if subjects else len(x)) for _ in values]
+        results = results or [np.empty(len(x)) for _ in values]
         for result, block in zip(results, values, strict=True):
             result[part] = block
     return results

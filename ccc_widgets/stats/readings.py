@@ -26,7 +26,10 @@ class Readings:
 
     @classmethod
     def of(cls, source: object, subject: object = None) -> "Readings":
-        """Validate a user's columns and drop the rows that lack a reading. Nothing is copied."""
+        """Validate a user's columns and drop the rows that lack a reading.
+
+        Complete columns are not copied, so read them before the user's call returns.
+        """
         columns = {name: as_column(values, name, copy=False) for name, values in _named(source)}
         labels = None if subject is None else as_labels(subject)
         check_aligned(columns | ({"subject": labels} if labels else {}))

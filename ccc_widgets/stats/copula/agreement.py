@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from scipy import special
 
-from ccc_widgets.stats.arrays import Floats, Ints
+from ccc_widgets.stats.arrays import Floats, Ints, chunks
 from ccc_widgets.stats.copula.joint import Joint
 from ccc_widgets.stats.copula.moment_rule import MomentRule
 from ccc_widgets.stats.copula.probabilities import Probabilities
@@ -83,8 +83,8 @@ def _groups(sizes: Ints) -> Iterator[tuple[Ints, int]]:
     """The rows that have each number of nodes, a few at a time. Rows with none are left out."""
     for size in sorted(set(sizes.tolist()) - {0}):
         rows, count = np.flatnonzero(sizes == size), max(_NODES_AT_ONCE // size, 1)
-        for start in range(0, len(rows), count):
-            yield rows[start : start + count], size
+        for part in chunks(len(rows), count):
+            yield rows[part], size
 
 
 def _indices(moments: Floats, proportion: float) -> Floats:

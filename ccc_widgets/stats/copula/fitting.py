@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ccc_widgets.stats.arrays import Floats
+from ccc_widgets.stats.arrays import Floats, chunks
 from ccc_widgets.stats.copula.dependence import NORMAL_TAILS, TAILS_BOUNDS, Copula
 from ccc_widgets.stats.copula.elliptical import StudentCopula
 from ccc_widgets.stats.copula.marginals import Marginal
@@ -41,7 +41,7 @@ class CopulaFits:
 
 
 def column_blocks(n: int) -> list[slice]:
-    return [slice(start, start + BLOCK) for start in range(0, n, BLOCK)]
+    return chunks(n, BLOCK)
 
 
 def transformed(first: Marginal, second: Marginal, x: Floats, y: Floats) -> Blocks:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Flags, Floats, Ints, chunks_of_work
+from ccc_widgets.stats.arrays import Flags, Floats, Ints, chunks_of_work, ranges
 from ccc_widgets.stats.distances import kernel
 from ccc_widgets.stats.distances.power_sum import PowerSum
 from ccc_widgets.stats.distances.tree import Tree
@@ -150,13 +150,13 @@ class CrossDistances:
         return (products.reshape(*shape[:2], -1) @ weights.T).reshape(shape[0], -1)
 
     def _listed(self) -> Iterator[tuple[Ints, Ints, Floats]]:
-        """Batches of the distances that are taken one by one, with the values at their ends."""
+        """Batches of the distances taken one by one, after the places of their two ends."""
         cells = np.hstack(self._direct)
         for part in chunks_of_work(cells[1] * cells[3]):
             x_low, x_count, y_low, y_count = cells[:, part]
             per_row = y_count.repeat(x_count)
-            i = _ranges(x_low, x_count).repeat(per_row)
-            j = _ranges(y_low.repeat(x_count), per_row)
+            i = ranges(x_low, x_count).repeat(per_row)
+            j = ranges(y_low.repeat(x_count), per_row)
             yield i, j, np.abs(self._x.values.take(i) - self._y.values.take(j))
 
     @cached_property
@@ -169,8 +169,3 @@ class CrossDistances:
         if x_ties is None:
             return None if y_ties is None else y_ties.take(j)
         return x_ties.take(i) if y_ties is None else x_ties.take(i) * y_ties.take(j)
-
-
-def _ranges(starts: Ints, counts: Ints) -> Ints:
-    """The ranges from each start, of the given lengths, end to end."""
-    return np.arange(counts.sum()) + (starts - (np.cumsum(counts) - counts)).repeat(counts)

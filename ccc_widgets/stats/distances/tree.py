@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Flags, Floats, Ints
+from ccc_widgets.stats.arrays import Flags, Floats, Ints, chunks_of_work
 from ccc_widgets.stats.distances.kernel import ORDER, to_legendre, to_parent
 
 _CHUNK = 1 << 15
@@ -141,10 +140,8 @@ class Tree:
     def _batches(self) -> Iterator[tuple[Ints, slice, Ints, Floats]]:
         """Runs of leaves that fit the processor's cache, with their values' places in [-1, 1]."""
         cells, low, counts, centres, scales = self._ordered_leaves
-        edges = np.searchsorted(low, np.arange(0, len(self.values), _CHUNK))
-        for start, stop in pairwise(sorted({*edges.tolist(), len(cells)})):
-            run = slice(start, stop)
-            span = slice(low[start], low[stop - 1] + counts[stop - 1])
+        for run in chunks_of_work(counts, _CHUNK):
+            span = slice(low[run][0], low[run][-1] + counts[run][-1])
             places = self.values[span] - centres[run].repeat(counts[run])
             places *= scales[run].repeat(counts[run])
             yield cells[run], span, counts[run], places

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ccc_widgets.stats.arrays import Floats, Ints, chunks_of_work
+from ccc_widgets.stats.arrays import Floats, Ints, chunks_of_work, ranges
 
 _BLOCK = 16
 
@@ -67,5 +67,4 @@ def list_inversions(permutation: Ints) -> tuple[Ints, Ints]:
 def _steps(places: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Each place with each of 1, 2, ... up to its count."""
     counts = np.maximum(counts, 0)
-    repeated = places.repeat(counts)
-    return repeated, np.arange(1, len(repeated) + 1) - (np.cumsum(counts) - counts).repeat(counts)
+    return places.repeat(counts), ranges(1, counts)
