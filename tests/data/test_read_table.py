@@ -174,6 +174,11 @@ def test_a_column_of_accountants_negatives_is_offered_and_asked_about(spelling):
     assert table.text_cells(["old"])["row"].tolist() == [2, 3, 4, 5]
 
 
+def test_a_digit_in_brackets_names_a_column():
+    table = read_table("(1),(2)\n1.5,2\n3,4.5\n5,7\n")
+    assert table.to_dict("list") == {"(1)": [1.5, 3, 5], "(2)": [2, 4.5, 7]}
+
+
 def test_a_column_mostly_below_the_detection_limit_is_numeric():
     assert load_table("id,a,b\nA,ND,<LOD\nB,ND,<5\nC,ND,6\nD,7,8\nE,9,9\n").numeric == ("a", "b")
 

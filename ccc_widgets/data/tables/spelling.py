@@ -24,7 +24,8 @@ _NUMBERS = {".": _number(r"\.", ","), ",": _number(",", r"\.")}
 _RULE = re.compile(r":?-{3,}:?|={3,}")
 _OUT_OF_RANGE = re.compile(r"n\.?d\.?|not detected|b[dq]l|blq|[<>] ?[lu]{1,2}o[dq]", re.I)
 _STAND_IN = re.compile(
-    r"[<>≤≥]=? ?[+-]?[\d.,]+|#[A-Z/0]{3,}[!?]|[+-]?inf(inity)?|[\d.,-]+ ?%|\([\d.,]+\)|[\d.,]+-",
+    r"[<>≤≥]=? ?[+-]?[\d.,]+|#[A-Z/0]{3,}[!?]|[+-]?inf(inity)?|[\d.,-]+ ?%"
+    r"|\((?!\d\))[\d.,]+\)|[\d.,]+-",  # Accountants' negatives; (1) numbers a column or a note.
     re.I,
 )
 
